@@ -1,0 +1,56 @@
+BIN := .build/release
+VENV := .build/venv
+PYTHON := $(VENV)/bin/python
+# With the Swift runtime linked in, the programs need no Swift at run time and start faster.
+RELEASE := swift build -c release --static-swift-stdlib
+
+FILES = $(shell find $(1) -type f -name '$(2)' | sort)
+SWIFT_CODE := Package.swift Sources Tests Benchmarks
+C_CODE = $(call FILES,CSources Benchmarks Tests,*.c)
+SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Tests Benchmarks)
+
+.PHONY: build run demo bench test lint format clean packages-build packages-test packages-lint
+
+build: packages-build
+	$(RELEASE) --product tiltwire
+
+# Options for the host go in ARGS, as in: make run ARGS='--allow 192.168.1.0/24'
+run: build
+	$(BIN)/tiltwire host $(ARGS)
+
+demo: build
+	Packaging/demo $(BIN)/tiltwire
+
+bench: packages-test $(VENV)/installed
+	$(RELEASE)
+	$(BIN)/tiltwire-bench $(ARGS)
+
+test: packages-test $(VENV)/installed
+	$(RELEASE)
+	swift test --disable-xctest
+	$(PYTHON) -m pytest -c Tests/pytest.ini Tests
+
+lint: packages-lint $(VENV)/installed build
+	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
+	clang-tidy-19 --quiet $(C_CODE) -- -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -I/usr/include/libevdev-1.0 \
+		$(addprefix -I,$(wildcard CSources/*/include Benchmarks/*/include))
+	shellcheck $(SCRIPTS)
+	$(VENV)/bin/ruff check --quiet .
+	$(VENV)/bin/ruff format --quiet --check .
+	$(VENV)/bin/mypy Benchmarks
+
+format: $(VENV)/installed
+	swift format --in-place --recursive --parallel $(SWIFT_CODE)
+	$(VENV)/bin/ruff format --quiet .
+
+clean:
+	rm -rf .build
+
+packages-build packages-test packages-lint: packages-%:
+	@Packaging/install-packages $*
+
+# The system's Python, because the benchmark's Python host uses the system's python3-evdev.
+$(VENV)/installed: Tests/requirements.txt | packages-test
+	/usr/bin/python3 -m venv --system-site-packages $(VENV)
+	$(PYTHON) -m pip install --quiet --requirement $<
+	touch $@

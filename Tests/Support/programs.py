@@ -1,0 +1,100 @@
+"""Runs the built programs from outside, as a user does."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("TILTWIRE_BIN", ROOT / ".build/release")).resolve()
+TILTWIRE = str(BIN / "tiltwire")
+PATIENCE = 60
+
+
+def wait_for(condition, what="the condition", timeout=PATIENCE):
+    """Returns the first true value of `condition()`."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what() if callable(what) else what}"
+        time.sleep(0.01)
+    return value
+
+
+class Program:
+    """A process in the background, with its output kept in files."""
+
+    def __init__(self, command, env, **options):
+        self._folder = tempfile.TemporaryDirectory()
+        self._out, self._err = (Path(self._folder.name, name) for name in ("out", "err"))
+        with self._out.open("wb") as out, self._err.open("wb") as err:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": err}
+            self.process = subprocess.Popen([str(word) for word in command], env=env, **streams | options)
+        self.pid = self.process.pid
+
+    @property
+    def output(self):
+        return self._out.read_text(errors="replace")
+
+    @property
+    def log(self):
+        return self._err.read_text(errors="replace")
+
+    def wait_for_log(self, pattern):
+        def found():
+            ended = self.process.poll() is not None
+            match = re.search(pattern, self.log)
+            assert match or not ended, f"It ended without saying {pattern!r}:\n{self.log}"
+            return match
+
+        return wait_for(found, lambda: f"{pattern!r} in:\n{self.log}")
+
+    def wait(self):
+        return self.process.wait(PATIENCE)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.wait()
+
+
+class User:
+    """Someone with a data folder of their own."""
+
+    def __init__(self, home):
+        self.data = home / "data/tiltwire"
+        self.env = os.environ | {"XDG_DATA_HOME": str(self.data.parent)}
+        self._started = []
+
+    def run(self, *words, env=None, **options):
+        command = [TILTWIRE, *map(str, words)]
+        options = {"capture_output": True, "text": True, "timeout": PATIENCE} | options
+        return subprocess.run(command, env=self.env | (env or {}), **options)
+
+    def json(self, *words):
+        result = self.run(*words, "--json")
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    def start(self, *words, env=None, prefix=(), **options):
+        self._started.append(Program([*prefix, TILTWIRE, *words], self.env | (env or {}), **options))
+        return self._started[-1]
+
+    def start_host(self, *words, **options):
+        """Starts a preview host on free loopback ports, unless `words` say otherwise."""
+        host = self.start("host", *host_arguments(*words), **options)
+        host.port = int(host.wait_for_log(r"Listening on UDP \S+:(\d+)")[1])
+        host.wait_for_log("Ready")
+        return host
+
+    def leave(self):
+        for program in self._started:
+            program.stop(signal.SIGKILL)
+
+
+def host_arguments(*words):
+    defaults = {"--bind": "127.0.0.1", "--port": "0", "--output": "preview"}
+    added = [word for option, value in defaults.items() if option not in words for word in (option, value)]
+    return ["--no-discovery", *added, *words]
