@@ -1,0 +1,42 @@
+/// One row of a program's table of commands. Parsing and help are both made from it.
+package struct Usage: Sendable {
+    package let name: String
+    package let summary: String
+    /// As help shows them: `FILE` is required, `[FILE]` is not.
+    package let operands: [String]
+    package let options: [Option]
+    package let examples: [String]
+    package let subcommands: [Usage]
+    package let run: (@Sendable (Invocation) throws -> Void)?
+
+    package init(
+        _ name: String, _ summary: String, operands: [String] = [], options: [Option] = [],
+        examples: [String], subcommands: [Usage] = [], run: (@Sendable (Invocation) throws -> Void)? = nil
+    ) {
+        self.name = name
+        self.summary = summary
+        self.operands = operands
+        self.options = options
+        self.examples = examples
+        self.subcommands = subcommands
+        self.run = run
+    }
+}
+
+package struct Option: Sendable {
+    /// With its dashes.
+    package let name: String
+    /// What help calls the value; nil for a switch.
+    package let value: String?
+    package let help: String
+    package let repeats: Bool
+
+    package init(_ name: String, _ value: String? = nil, help: String, repeats: Bool = false) {
+        self.name = name
+        self.value = value
+        self.help = help
+        self.repeats = repeats
+    }
+
+    package static let json = Option("--json", help: "Print the result as JSON")
+}

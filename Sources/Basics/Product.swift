@@ -1,0 +1,8 @@
+/// A span of time, or a reading of a clock that never jumps.
+package typealias Seconds = Double
+
+package enum Product {
+    package static let version = "0.1.0"
+    /// For UDP and TCP alike.
+    package static let defaultPort: UInt16 = 26780
+}

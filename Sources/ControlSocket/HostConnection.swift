@@ -1,0 +1,67 @@
+import Basics
+import Glibc
+import Posix
+import Store
+
+/// A connection to the running host, good for one command.
+package struct HostConnection {
+    private let socket: Descriptor
+
+    /// Nil if no host is running on the folder.
+    package init?(in folder: DataFolder) throws(Failure) {
+        do {
+            socket = try SocketFile(in: folder).connect()
+        } catch {
+            if [ENOENT, ENOTDIR, ECONNREFUSED].contains(error.code) { return nil }
+            throw Failure(
+                .unreachable,
+                "Cannot reach the host in \(folder.path.printable): \(error). "
+                    + "Check that it is running, and that the folder is yours.")
+        }
+    }
+
+    /// For commands that mean nothing without a host.
+    package static func required(in folder: DataFolder = .current) throws(Failure) -> HostConnection {
+        guard let connection = try HostConnection(in: folder) else {
+            throw Failure(
+                .unreachable,
+                "No host is running on the data folder \(folder.path.printable). Start one with 'tiltwire host'."
+            )
+        }
+        return connection
+    }
+
+    /// The host does not begin the command after `startWithin`. `ifUnanswered` is thrown if the request has
+    /// left and no answer came back within `answerWithin`, in which case the command may have run.
+    package func call<Reply: Decodable>(
+        _ command: String, _ arguments: some Encodable = Empty(), startWithin: Seconds = 3,
+        answerWithin: Seconds = 5.5,
+        ifUnanswered: Failure = Failure(
+            .unreachable, "The host did not answer. Check that it is not stopped.")
+    ) throws -> Reply {
+        let start = uptime()
+        let request = ControlMessage.Request(
+            command: command, arguments: String(decoding: try JSON.bytes(arguments), as: UTF8.self),
+            deadline: start + startWithin)
+        let line = try JSON.bytes(request) + [ControlMessage.terminator]
+        guard line.count <= ControlMessage.requestLimit else {
+            throw Failure(.badArguments, "The command is larger than \(ControlMessage.requestLimit) bytes.")
+        }
+        guard let bytes = try? exchange(line, before: start + answerWithin) else { throw ifUnanswered }
+        let answer: ControlMessage.Answer<Reply> = try JSON.decode(from: bytes)
+        guard let result = answer.result else { throw answer.error ?? ifUnanswered }
+        return result
+    }
+
+    private func exchange(_ line: [UInt8], before deadline: Seconds) throws(Errno) -> [UInt8] {
+        try socket.write(line, before: deadline)
+        var answer: [UInt8] = []
+        while answer.last != ControlMessage.terminator {
+            guard socket.wait(for: POLLIN, until: deadline) else { throw Errno(ETIMEDOUT) }
+            let chunk = try socket.read(upTo: 1 << 16)
+            guard !chunk.isEmpty else { throw Errno(ECONNRESET) }
+            answer += chunk
+        }
+        return answer
+    }
+}

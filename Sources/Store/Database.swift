@@ -1,0 +1,95 @@
+import Basics
+import CSQLite
+import Glibc
+import Posix
+
+/// The data folder's SQLite database. Threads may share it; every call can wait for the disk.
+package final class Database: @unchecked Sendable {
+    package let path: String
+    private var connection: OpaquePointer?
+
+    /// Opens the database, after creating it or bringing it up to the current schema.
+    package init(in folder: DataFolder) throws {
+        path = folder.file("tiltwire.db")
+        try folder.create()
+        // SQLite would create the file readable by all. Its journals take the file's mode.
+        _ = try? Descriptor(path: path, flags: O_WRONLY | O_CREAT | O_EXCL)
+        try check(sqlite3_open_v2(path, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_FULLMUTEX, nil))
+        sqlite3_busy_timeout(connection, 3000)
+        try migrate(in: folder)
+        try execute(script: "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+    }
+
+    deinit { sqlite3_close(connection) }
+
+    /// Runs one statement, with `values` bound to its question marks. Returns how many rows it changed.
+    @discardableResult
+    package func run(_ sql: String, _ values: any SQLValue...) throws -> Int {
+        try locked {
+            try step(sql, values) { _ in }
+            return Int(sqlite3_changes(connection))
+        }
+    }
+
+    package func rows<Value>(
+        _ sql: String, _ values: any SQLValue..., read: (Row) throws -> Value
+    ) throws -> [Value] {
+        var result: [Value] = []
+        try locked { try step(sql, values) { result.append(try read($0)) } }
+        return result
+    }
+
+    /// Keeps all of what `body` writes, or none of it.
+    package func transaction<Value>(_ body: () throws -> Value) throws -> Value {
+        try locked {
+            try execute(script: "BEGIN IMMEDIATE")
+            do {
+                let value = try body()
+                try execute(script: "COMMIT")
+                return value
+            } catch {
+                try? execute(script: "ROLLBACK")
+                throw error
+            }
+        }
+    }
+
+    func execute(script: String) throws {
+        try locked { try check(sqlite3_exec(connection, script, nil, nil, nil)) }
+    }
+
+    private func step(_ sql: String, _ values: [any SQLValue], each: (Row) throws -> Void) throws {
+        var prepared: OpaquePointer?
+        try check(sqlite3_prepare_v2(connection, sql, -1, &prepared, nil))
+        guard let statement = prepared else { return }
+        defer { sqlite3_finalize(statement) }
+        for (index, value) in values.enumerated() {
+            try check(value.bind(to: statement, at: Int32(index + 1)))
+        }
+        var status = sqlite3_step(statement)
+        while status == SQLITE_ROW {
+            try each(Row(statement: statement))
+            status = sqlite3_step(statement)
+        }
+        if status != SQLITE_DONE { try check(status) }
+    }
+
+    /// The connection's own lock is recursive, so a transaction can hold it across its statements.
+    private func locked<Value>(_ body: () throws -> Value) rethrows -> Value {
+        sqlite3_mutex_enter(sqlite3_db_mutex(connection))
+        defer { sqlite3_mutex_leave(sqlite3_db_mutex(connection)) }
+        return try body()
+    }
+
+    private func check(_ status: Int32) throws(Failure) {
+        guard status != SQLITE_OK else { return }
+        let cure =
+            switch status {
+            case SQLITE_CORRUPT, SQLITE_NOTADB: "Restore it from a backup, or move it away to start afresh."
+            case SQLITE_BUSY: "Close the program that holds it, and try again."
+            default: "Check its permissions and the free space on its disk."
+            }
+        let cause = String(cString: sqlite3_errmsg(connection))
+        throw Failure(.failed, "Cannot use the database \(path.printable): \(cause.printable). \(cure)")
+    }
+}

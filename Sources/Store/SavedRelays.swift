@@ -1,0 +1,3 @@
+extension Database {
+    static let relaysTable = ""
+}
