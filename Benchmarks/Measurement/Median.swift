@@ -1,0 +1,1 @@
+package func median(_ values: [Double]) -> Double { values.sorted()[values.count / 2] }

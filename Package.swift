@@ -1,0 +1,62 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let strictSwift: [SwiftSetting] = [.treatAllWarnings(as: .error)]
+let strictC: [CSetting] = [
+    .define("_GNU_SOURCE"), .enableWarning("all"), .enableWarning("extra"), .treatAllWarnings(as: .error),
+]
+
+func module(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
+    .target(name: name, dependencies: dependencies, swiftSettings: strictSwift)
+}
+
+func cModule(_ path: String, _ dependencies: [Target.Dependency] = [], links: [String] = []) -> Target {
+    .target(
+        name: String(path.split(separator: "/")[1]), dependencies: dependencies, path: path,
+        cSettings: strictC,
+        linkerSettings: links.map { .linkedLibrary($0) })
+}
+
+func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+    .testTarget(name: name + "Tests", dependencies: dependencies, swiftSettings: strictSwift)
+}
+
+let package = Package(
+    name: "tiltwire",
+    products: [
+        .executable(name: "tiltwire", targets: ["tiltwire"]),
+        .executable(name: "tiltwire-bench", targets: ["tiltwire-bench"]),
+    ],
+    targets: [
+        .systemLibrary(name: "CEvdev", path: "CSources/CEvdev", pkgConfig: "libevdev"),
+        .systemLibrary(name: "COpenSSL", path: "CSources/COpenSSL"),
+        .systemLibrary(name: "CSQLite", path: "CSources/CSQLite"),
+
+        module("Basics"),
+        module("Posix", ["Basics"]),
+        module("Arguments", ["Basics", "Posix"]),
+        module("Commands", ["Basics"]),
+        module("Store", ["Basics", "Posix", "CSQLite"]),
+        module("ControlSocket", ["Basics", "Posix", "Store"]),
+        module("Wire"),
+        module("Motion"),
+        module("Relay", ["Basics", "COpenSSL"]),
+        module("RelayControl", ["Basics", "Commands", "COpenSSL", "Posix", "Relay", "Store"]),
+        .executableTarget(
+            name: "tiltwire", dependencies: ["Arguments", "Commands", "ControlSocket", "RelayControl"],
+            swiftSettings: strictSwift),
+
+        cModule("Benchmarks/CProbe", ["CEvdev"]),
+        .target(
+            name: "Measurement", dependencies: ["Basics"], path: "Benchmarks/Measurement",
+            swiftSettings: strictSwift),
+        .executableTarget(
+            name: "tiltwire-bench",
+            dependencies: ["Arguments", "CProbe", "Measurement", "Motion", "Posix", "Wire"],
+            path: "Benchmarks/Runner", swiftSettings: strictSwift),
+
+        tests("Measurement", ["Measurement"]),
+        tests("Relay", ["Relay", "RelayControl"]),
+    ],
+    cLanguageStandard: .gnu2x
+)

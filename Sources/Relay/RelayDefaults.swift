@@ -1,0 +1,3 @@
+package enum RelayDefaults {
+    package static let port: UInt16 = 4223
+}

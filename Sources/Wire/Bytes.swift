@@ -1,0 +1,40 @@
+/// Why some bytes are no message.
+package enum Malformed: Error, Sendable {
+    case wrongLength
+    case unknownType
+    case unknownButton
+    /// NaN, an infinity, or far more than a sensor can report.
+    case badNumber
+}
+
+/// Reads little-endian values from the front of a buffer, which must outlive it.
+struct ByteReader {
+    private let bytes: UnsafeRawBufferPointer
+    private var offset = 0
+
+    init(_ bytes: UnsafeRawBufferPointer) { self.bytes = bytes }
+
+    var remaining: Int { bytes.count - offset }
+
+    mutating func read<Value: FixedWidthInteger & BitwiseCopyable>(
+        _ type: Value.Type = Value.self
+    ) throws(Malformed) -> Value {
+        guard remaining >= MemoryLayout<Value>.size else { throw .wrongLength }
+        defer { offset += MemoryLayout<Value>.size }
+        return Value(littleEndian: bytes.loadUnaligned(fromByteOffset: offset, as: Value.self))
+    }
+
+    mutating func double(within limit: Double) throws(Malformed) -> Double {
+        let value = Double(bitPattern: try read())
+        guard abs(value) <= limit else { throw .badNumber }
+        return value
+    }
+}
+
+extension [UInt8] {
+    mutating func append<Value: FixedWidthInteger>(littleEndian value: Value) {
+        for shift in stride(from: 0, to: Value.bitWidth, by: 8) {
+            append(UInt8(truncatingIfNeeded: value >> shift))
+        }
+    }
+}

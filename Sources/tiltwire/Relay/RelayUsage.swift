@@ -1,0 +1,3 @@
+import Arguments
+
+let relayUsage = Usage("relay", "Pulse, switch and manage relays", examples: ["tiltwire relay list"])

@@ -1,0 +1,7 @@
+import Arguments
+
+Usage(
+    "tiltwire", "Turn a phone into a motion controller for Linux, and trigger relays",
+    examples: ["tiltwire host"],
+    subcommands: [relayUsage]
+).main()

@@ -1,0 +1,4 @@
+import Measurement
+import Testing
+
+@Test func theMedianIsTheMiddleValue() { #expect(median([3, 1, 2]) == 2) }
