@@ -1,0 +1,106 @@
+// The dashboard: who is playing, what they send, and who is paired.
+import { DeviceRow } from "./device-row.js";
+import { ViewList, byId, element, messageOf, setChildren, setText, tell } from "./dom.js";
+import { Host, hideSecret } from "./host.js";
+import { Invitation } from "./invitation.js";
+import { Link } from "./link.js";
+import { PlayerCard } from "./player-card.js";
+import { SensitivitySlider, drawHeadings, showState } from "./widgets.js";
+
+/**
+ * @typedef {import("./device-row.js").PairedDevice} PairedDevice
+ * @typedef {import("./player-card.js").PlayerStatus} PlayerStatus
+ *
+ * @typedef {object} HostStatus
+ * @property {string} version
+ * @property {{kind: "uinput" | "preview" | "file", stalled: boolean}} output
+ * @property {string} mode
+ * @property {number} sensitivity
+ * @property {string} screen
+ * @property {{x: number, y: number}} cursor
+ * @property {string[]} keys
+ * @property {PlayerStatus[]} sessions
+ */
+
+const OUTPUTS = { uinput: "Input goes to the desktop", preview: "Preview mode", file: "Input goes to a file" };
+
+const host = new Host({ dashboard: "" });
+const link = new Link(host, "status");
+const invitation = new Invitation(run);
+const slider = new SensitivitySlider((sensitivity) => run("sensitivity.set", { sensitivity }));
+const devices = new ViewList(
+  byId("devices"),
+  (/** @type {PairedDevice} */ device) => device.id,
+  (device) => new DeviceRow(device, run)
+);
+const players = new ViewList(
+  byId("players"),
+  (/** @type {PlayerStatus} */ player) => player.id,
+  () => new PlayerCard(() => profile)
+);
+/** @type {import("./host.js").Profile | null} */
+let profile = null;
+
+/**
+ * Runs a command, and shows its error before passing it on.
+ * @param {string} command
+ * @param {object} parameters
+ */
+async function run(command, parameters) {
+  try {
+    const result = await host.call(command, parameters);
+    tell(byId("notice"), "");
+    return result;
+  } catch (error) {
+    tell(byId("notice"), messageOf(error));
+    throw error;
+  }
+}
+
+/** @param {HostStatus} status */
+function showStatus(status) {
+  const { kind, stalled } = status.output;
+  const count = status.sessions.length;
+  tell(byId("output"), stalled ? "The output is stalled" : OUTPUTS[kind]);
+  byId("output").dataset.tone = stalled || kind === "preview" ? "bad" : "good";
+  setText(byId("facts"), `${count || "No"} ${count === 1 ? "player" : "players"} · version ${status.version}`);
+  setText(byId("mode"), `${status.mode} mode`);
+  slider.show(status.sensitivity);
+  players.show(status.sessions);
+  byId("board").classList.toggle("idle", count === 0);
+  byId("board").hidden = false;
+  byId("preview").hidden = kind !== "preview";
+  if (kind === "preview") showPreview(status);
+}
+
+/** @param {HostStatus} status */
+function showPreview({ screen, cursor, keys }) {
+  byId("screen").style.aspectRatio = screen.replace("x", " / ");
+  byId("cursor").style.left = `${100 * cursor.x}%`;
+  byId("cursor").style.top = `${100 * cursor.y}%`;
+  if (byId("keys").textContent !== keys.join("")) setChildren(byId("keys"), keys.map((key) => element("kbd", {}, key)));
+}
+
+async function arrive() {
+  const secret = location.hash.slice(1);
+  // A spent link is no error while the key from an earlier one still works. The link's state tells.
+  if (secret) await host.pair({ secret }).catch(() => null);
+  hideSecret();
+  link.open();
+}
+
+link.on("state", (state) => {
+  showState(state);
+  byId("locked").hidden = state !== "not-paired";
+  if (state === "not-paired") byId("board").hidden = true;
+  invitation.setOnline(state === "connected");
+});
+link.on("device", (device) => (profile = device.profile));
+link.on("status", showStatus);
+link.on("devices", (/** @type {PairedDevice[]} */ list) => {
+  devices.show(list);
+  invitation.noteDevices(list);
+});
+window.addEventListener("hashchange", arrive);
+drawHeadings();
+arrive();

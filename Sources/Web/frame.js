@@ -1,0 +1,104 @@
+// The frame and its acknowledgement, as docs/frames.md lays them out.
+
+/**
+ * @typedef {object} Frame
+ * @property {number} client
+ * @property {number} session 0 asks for one.
+ * @property {number} sequence
+ * @property {number} revision Of the profile that the controls are counted in.
+ * @property {boolean} goodbye
+ * @property {number} quarterTurns How the picture is rotated.
+ * @property {number} sensorTime Microseconds.
+ * @property {number[] | null} attitude w, x, y, z.
+ * @property {{rates: number[], sum: number[]} | null} rotation Radians a second, and radians since the start.
+ * @property {number[] | null} acceleration With gravity, in g.
+ * @property {number} roundTrip Tenths of a millisecond, or 0.
+ * @property {number} recentres
+ * @property {{control: number, x: number, y: number}[]} axes
+ * @property {number[]} held In the order pressed.
+ * @property {number} edgesBefore
+ * @property {Edge[]} edges
+ *
+ * @typedef {{control: number, down: boolean}} Edge
+ *
+ * @typedef {object} Ack
+ * @property {number} status
+ * @property {number} gamepad
+ * @property {number} client
+ * @property {number} session
+ * @property {number} sequence
+ * @property {number} revision
+ * @property {number} edgesTaken
+ * @property {number} strongRumble
+ * @property {number} weakRumble
+ */
+
+export const Status = { live: 0, over: 1, full: 2 };
+export const MOST_EDGES = 255;
+
+const VERSION = 1;
+const Type = { input: 1, ack: 2 };
+const Flag = { attitude: 1, rotation: 2, acceleration: 4, goodbye: 8 };
+const FIXED_SIZE = 102;
+const ACK_SIZE = 26;
+
+/** @param {Frame} frame */
+export function encodeFrame(frame) {
+  const { attitude, rotation, acceleration, axes, held, edges } = frame;
+  const bytes = new Uint8Array(FIXED_SIZE + 5 * axes.length + held.length + 2 * edges.length);
+  const view = new DataView(bytes.buffer);
+  const flags =
+    (attitude ? Flag.attitude : 0) |
+    (rotation ? Flag.rotation : 0) |
+    (acceleration ? Flag.acceleration : 0) |
+    (frame.goodbye ? Flag.goodbye : 0);
+  bytes.set([VERSION, Type.input, flags, frame.quarterTurns]);
+
+  const time = [frame.sensorTime % 2 ** 32, Math.floor(frame.sensorTime / 2 ** 32)];
+  const words = [frame.client, frame.session, frame.sequence, frame.revision, frame.edgesBefore, ...time];
+  words.forEach((word, i) => view.setUint32(4 + 4 * i, word, true));
+
+  if (attitude) attitude.forEach((value, i) => view.setFloat32(32 + 4 * i, value, true));
+  if (acceleration) acceleration.forEach((value, i) => view.setFloat32(60 + 4 * i, value, true));
+  if (rotation) {
+    rotation.rates.forEach((value, i) => view.setFloat32(48 + 4 * i, value, true));
+    rotation.sum.forEach((value, i) => view.setFloat64(72 + 8 * i, value, true));
+  }
+  view.setUint16(96, frame.roundTrip, true);
+  bytes.set([frame.recentres, axes.length, held.length, edges.length], 98);
+
+  let offset = FIXED_SIZE;
+  for (const axis of axes) {
+    bytes[offset] = axis.control;
+    view.setInt16(offset + 1, axis.x, true);
+    view.setInt16(offset + 3, axis.y, true);
+    offset += 5;
+  }
+  for (const control of held) bytes[offset++] = control;
+  for (const edge of edges) {
+    bytes[offset++] = edge.control;
+    bytes[offset++] = edge.down ? 1 : 0;
+  }
+  return bytes;
+}
+
+/**
+ * @param {ArrayBuffer} buffer
+ * @returns {Ack | null} Null if it is no acknowledgement.
+ */
+export function decodeAck(buffer) {
+  const view = new DataView(buffer);
+  if (view.byteLength < ACK_SIZE || view.getUint8(0) !== VERSION || view.getUint8(1) !== Type.ack) return null;
+  if (view.getUint8(2) > Status.full) return null;
+  return {
+    status: view.getUint8(2),
+    gamepad: view.getUint8(3),
+    client: view.getUint32(4, true),
+    session: view.getUint32(8, true),
+    sequence: view.getUint32(12, true),
+    revision: view.getUint32(16, true),
+    edgesTaken: view.getUint32(20, true),
+    strongRumble: view.getUint8(24),
+    weakRumble: view.getUint8(25),
+  };
+}

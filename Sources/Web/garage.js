@@ -1,0 +1,46 @@
+// The garage screen: a trigger for each saved relay, and their settings for an admin.
+import { ViewList, byId } from "./dom.js";
+import { may } from "./host.js";
+import { RelayForm } from "./relay-form.js";
+import { HostClock } from "./taps.js";
+import { Trigger } from "./trigger.js";
+
+/** @typedef {import("./host.js").Relay} Relay */
+
+export class GarageScreen {
+  /** @param {import("./link.js").Link} link */
+  constructor(link) {
+    const clock = new HostClock();
+    const form = new RelayForm(link.host);
+    const triggers = new ViewList(
+      byId("triggers"),
+      (/** @type {Relay} */ relay) => relay.name,
+      (relay) => new Trigger(link.host, clock, relay)
+    );
+    // After a break, both the relays' states and the host's clock must be heard anew before a tap counts.
+    const heard = { clock: false, relays: false };
+    const showOnline = () => triggers.views.forEach((trigger) => trigger.setOnline(heard.clock && heard.relays));
+
+    link.on("state", (state) => {
+      heard.clock = heard.relays = false;
+      showOnline();
+      form.setOnline(state === "connected");
+    });
+    link.on("clock", (reading) => {
+      clock.set(reading, performance.now());
+      heard.clock = true;
+      showOnline();
+    });
+    link.on("relays", (/** @type {Relay[]} */ relays) => {
+      heard.relays = true;
+      triggers.show(relays);
+      showOnline();
+      form.show(relays);
+      byId("no-relays").hidden = relays.length > 0;
+    });
+    link.on("device", (device) => {
+      byId("relay-form").hidden = byId("advice-for-admins").hidden = !may(device, "admin");
+      byId("advice-for-others").hidden = may(device, "admin");
+    });
+  }
+}

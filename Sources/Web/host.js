@@ -1,0 +1,124 @@
+// Requests to the host, and the shapes of its answers.
+
+/**
+ * @typedef {"control" | "relay" | "admin"} Right
+ * @typedef {{code: string, message: string}} Failure
+ * @typedef {{id: string, label: string, action: string, x: number, y: number, width: number, height: number}} Control
+ * @typedef {{name: string, revision: number, columns: number, rows: number, controls: Control[]}} Profile
+ * @typedef {{id: string, name: string, rights: Right[], mode: string, sensitivity: number, profile: Profile}} Device
+ *
+ * @typedef {object} Relay Where it is, and how it is set up, is told to admins alone.
+ * @property {string} name
+ * @property {"disconnected" | "connecting" | "authenticating" | "identifying" | "ready" | "failed"} state
+ * @property {Failure} [failure]
+ * @property {number} ms
+ * @property {number} cooldownRemainingMs
+ * @property {string} [host]
+ * @property {number} [port]
+ * @property {string} [uid]
+ * @property {number} [channel]
+ * @property {number} [cooldownMs]
+ * @property {boolean} [hasSecret]
+ */
+
+const PATIENCE = 20000;
+
+export class HostError extends Error {
+  /**
+   * @param {Failure} failure
+   * @param {number} status Of HTTP, or 0 if no answer came.
+   */
+  constructor(failure, status) {
+    super(failure.message);
+    this.code = failure.code;
+    this.status = status;
+  }
+
+  get isUnpaired() {
+    return this.status === 401;
+  }
+}
+
+/**
+ * @template T
+ * @param {string} url
+ * @param {RequestInit} request
+ * @param {number} patience Milliseconds, for the whole answer.
+ * @param {(response: Response) => Promise<T>} read
+ */
+export async function post(url, request, patience, read) {
+  const abort = new AbortController();
+  const timer = setTimeout(() => abort.abort(), patience);
+  try {
+    return await read(await fetch(url, { ...request, method: "POST", signal: abort.signal }));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export class Host {
+  /** @param {Record<string, string>} query Added to every address. */
+  constructor(query = {}) {
+    this.query = query;
+  }
+
+  /**
+   * @param {string} path
+   * @param {Record<string, string>} query
+   */
+  url(path, query = {}) {
+    const url = new URL(path, location.origin);
+    url.search = new URLSearchParams({ ...query, ...this.query }).toString();
+    return url.href;
+  }
+
+  /**
+   * Runs one of the host's commands. It throws nothing but `HostError`.
+   * @param {string} command
+   * @param {object} parameters
+   * @param {{query?: Record<string, string>, patience?: number}} options
+   */
+  call(command, parameters = {}, { query = {}, patience = PATIENCE } = {}) {
+    return exchange(this.url("/call", { cmd: command, ...query }), parameters, patience);
+  }
+
+  /**
+   * @param {{secret?: string, code?: string, name?: string}} proof
+   * @returns {Promise<Device>}
+   */
+  pair(proof) {
+    return exchange(this.url("/pair"), proof, PATIENCE);
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {object} body
+ * @param {number} patience
+ * @returns {Promise<any>}
+ */
+async function exchange(url, body, patience) {
+  const request = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const { response, answer } = await post(url, request, patience, async (response) => ({
+    response,
+    answer: await response.json(),
+  })).catch(() => {
+    const message = "The host did not answer. Check that it is running, and that you are on its network.";
+    throw new HostError({ code: "no_answer", message }, 0);
+  });
+  if (!response.ok) throw new HostError(answer.error, response.status);
+  return answer;
+}
+
+/**
+ * @param {Device} device
+ * @param {Right} right
+ */
+export function may(device, right) {
+  return device.rights.includes(right) || device.rights.includes("admin");
+}
+
+/** Takes a redeemed secret out of the address bar, and so out of bookmarks and shared links. */
+export function hideSecret() {
+  history.replaceState(null, "", location.pathname);
+}

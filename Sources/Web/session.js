@@ -1,0 +1,130 @@
+// The client's half of a session: which presses the host is owed, and when they are too old to send.
+// Times are milliseconds, passed in.
+import { MOST_EDGES, Status } from "./frame.js";
+
+/** @typedef {"connecting" | "connected" | "timed-out" | "full"} SessionState */
+
+/** Either side gives a session up after this much silence. */
+export const SILENCE = 1500;
+
+export class Session {
+  /** @param {number} client Tells this page from others of the same device. */
+  constructor(client) {
+    this.client = client;
+    this.id = 0;
+    /** @type {SessionState} */
+    this.state = "connecting";
+    this.revision = 0;
+    this.recentres = 0;
+    /** Smoothed, and 0 while unknown. */
+    this.roundTrip = 0;
+    /** @type {number[]} */
+    this.held = [];
+    /** @type {import("./frame.js").Edge[]} */
+    this.edges = [];
+    this.edgesBefore = 0;
+    this.sequence = 0;
+    /** @type {Map<number, number>} When each unanswered frame left, by sequence number. */
+    this.unanswered = new Map();
+    /** When the last answered frame left. An answer that sat in a queue says nothing of the present. */
+    this.provenAt = 0;
+  }
+
+  /**
+   * Forgets the session, with the presses that it still owed, and asks for another.
+   * @param {number} now
+   * @param {SessionState} state
+   */
+  restart(now, state = "connecting") {
+    this.id = 0;
+    this.state = state;
+    this.edges = [];
+    this.edgesBefore = 0;
+    this.roundTrip = 0;
+    this.unanswered.clear();
+    this.provenAt = now;
+  }
+
+  /**
+   * @param {number} control
+   * @param {boolean} down
+   * @param {number} now
+   */
+  set(control, down, now) {
+    if (this.held.includes(control) === down) return;
+    this.held = down ? [...this.held, control] : this.held.filter((other) => other !== control);
+    this.expire(now);
+    if (this.edges.length === MOST_EDGES) this.restart(now);
+    if (this.id !== 0) this.edges.push({ control, down });
+  }
+
+  /**
+   * Controls are sent as positions in the profile, so none may carry over into another.
+   * @param {number} revision
+   * @param {number} now
+   */
+  useRevision(revision, now) {
+    if (revision === this.revision) return;
+    this.revision = revision;
+    this.held = [];
+    if (this.edges.length > 0) this.restart(now);
+  }
+
+  recentre() {
+    this.recentres = (this.recentres + 1) % 256;
+  }
+
+  /**
+   * The session's part of the next frame.
+   * @param {number} now
+   */
+  nextFrame(now) {
+    this.expire(now);
+    this.unanswered.set(++this.sequence, now);
+    return {
+      client: this.client,
+      session: this.id,
+      sequence: this.sequence,
+      revision: this.revision,
+      roundTrip: Math.min(Math.ceil(this.roundTrip * 10), 0xffff),
+      recentres: this.recentres,
+      axes: [],
+      held: this.held,
+      edgesBefore: this.edgesBefore,
+      edges: this.edges.slice(),
+    };
+  }
+
+  /**
+   * @param {import("./frame.js").Ack} ack
+   * @param {number} now
+   */
+  acknowledge(ack, now) {
+    this.expire(now);
+    const sentAt = this.unanswered.get(ack.sequence);
+    if (ack.client !== this.client || sentAt === undefined) return;
+    for (const sequence of this.unanswered.keys()) {
+      if (sequence > ack.sequence) break;
+      this.unanswered.delete(sequence);
+    }
+    if (ack.status !== Status.live) {
+      this.restart(now, ack.status === Status.full ? "full" : "connecting");
+      return;
+    }
+    if (this.id === 0) {
+      this.id = ack.session;
+      this.state = "connected";
+      // The rest were requests for a session too, and their answers no longer matter.
+      this.unanswered.clear();
+    }
+    this.provenAt = sentAt;
+    const sample = now - sentAt;
+    this.roundTrip = this.roundTrip === 0 ? sample : this.roundTrip + (sample - this.roundTrip) / 4;
+    this.edgesBefore += this.edges.splice(0, ack.edgesTaken - this.edgesBefore).length;
+  }
+
+  /** @param {number} now */
+  expire(now) {
+    if (now - this.provenAt > SILENCE) this.restart(now, "timed-out");
+  }
+}
