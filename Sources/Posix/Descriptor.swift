@@ -21,6 +21,18 @@ package final class Descriptor: Sendable {
 
     deinit { close(raw) }
 
+    package static func pipe() throws(Errno) -> (reading: Descriptor, writing: Descriptor) {
+        var ends: [Int32] = [-1, -1]
+        try systemCall { Glibc.pipe(&ends) }
+        return (try Descriptor { ends[0] }, try Descriptor { ends[1] })
+    }
+
+    /// A regular file's size; 0 for anything else.
+    package var size: Int {
+        var status = stat()
+        return fstat(raw, &status) == 0 && status.st_mode & S_IFMT == S_IFREG ? status.st_size : 0
+    }
+
     /// Reads what is there, which is nothing at the end of the file.
     package func read(upTo limit: Int) throws(Errno) -> [UInt8] {
         var bytes = [UInt8](repeating: 0, count: limit)
@@ -31,11 +43,8 @@ package final class Descriptor: Sendable {
 
     /// Reads a blocking descriptor to its end. Throws `EFBIG` past `limit` bytes.
     package func readToEnd(limit: Int) throws(Errno) -> [UInt8] {
-        var status = stat()
-        try systemCall { fstat(raw, &status) }
-        guard status.st_size <= limit else { throw Errno(EFBIG) }
+        guard size <= limit else { throw Errno(EFBIG) }
         var bytes: [UInt8] = []
-        bytes.reserveCapacity(status.st_size)
         while case let chunk = try read(upTo: 1 << 16), !chunk.isEmpty {
             guard bytes.count + chunk.count <= limit else { throw Errno(EFBIG) }
             bytes += chunk

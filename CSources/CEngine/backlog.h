@@ -1,0 +1,35 @@
+// The reports that a stalled stream has not taken yet. It is bounded, yet always has room for a release.
+#pragma once
+
+#include <linux/input.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "tw_device.h"
+
+enum { REPORT_EVENTS = 8, BACKLOG_LIMIT = 4096, BACKLOG_CAPACITY = BACKLOG_LIMIT + KEY_CNT };
+
+typedef struct report {
+    tw_device_kind device;
+    // Without the SYN_REPORT, for which there is always room.
+    unsigned count;
+    struct input_event events[REPORT_EVENTS + 1];
+} report;
+
+typedef struct backlog {
+    size_t count;
+    // Keys whose press was dropped, so that their release must be dropped too.
+    unsigned withheld_count;
+    uint64_t dropped;
+    size_t first;
+    bool withheld[KEY_CNT];
+    report reports[BACKLOG_CAPACITY];
+} backlog;
+
+// True if the report is the release of a press that was dropped, and so must not be written.
+bool backlog_cancels(backlog *queue, const report *incoming);
+// Queues the report, folds it into the last one, or drops it. The oldest report is never changed.
+void backlog_push(backlog *queue, const report *incoming);
+report *backlog_oldest(backlog *queue);
+void backlog_pop(backlog *queue);

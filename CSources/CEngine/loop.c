@@ -1,0 +1,135 @@
+#include "tw_loop.h"
+
+#include <ev.h>
+#include <stdlib.h>
+
+// Each turn of the loop costs a spinning host about as much as two polls.
+enum { POLLS_PER_TURN = 64 };
+
+struct tw_loop {
+    struct ev_loop *ev;
+    bool stopping;
+    tw_callback poll;
+    void *poll_context;
+};
+
+struct tw_watcher {
+    ev_io io;
+    ev_timer timer;
+    ev_signal signal;
+    ev_async async;
+    struct ev_loop *ev;
+    tw_callback callback;
+    void *context;
+};
+
+// libev wakes every minute to look for jumps of the wall clock, unless it has a timerfd that reports them.
+// It makes that timerfd when the first periodic watcher starts.
+static void sleep_without_limit(struct ev_loop *ev) {
+    ev_periodic periodic;
+    ev_periodic_init(&periodic, NULL, 0, 0, NULL);
+    ev_periodic_start(ev, &periodic);
+    ev_periodic_stop(ev, &periodic);
+}
+
+tw_loop *tw_loop_create(void) {
+    tw_loop *loop = calloc(1, sizeof *loop);
+    if (loop == NULL) return NULL;
+    loop->ev = ev_loop_new(EVBACKEND_EPOLL | EVFLAG_NOENV);
+    if (loop->ev == NULL) {
+        free(loop);
+        return NULL;
+    }
+    sleep_without_limit(loop->ev);
+    return loop;
+}
+
+struct ev_loop *tw_loop_libev(const tw_loop *loop) { return loop->ev; }
+
+void tw_loop_spin_on(tw_loop *loop, tw_callback poll, void *context) {
+    loop->poll = poll;
+    loop->poll_context = context;
+}
+
+void tw_loop_run(tw_loop *loop) {
+    if (loop->poll == NULL) {
+        ev_run(loop->ev, 0);
+        return;
+    }
+    while (!loop->stopping) {
+        for (int i = 0; i < POLLS_PER_TURN; i++) loop->poll(loop->poll_context);
+        ev_run(loop->ev, EVRUN_NOWAIT);
+    }
+}
+
+void tw_loop_stop(tw_loop *loop) {
+    loop->stopping = true;
+    ev_break(loop->ev, EVBREAK_ALL);
+}
+
+#define DEFINE_TRAMPOLINE(kind)                                                                              \
+    static void on_##kind(struct ev_loop *ev, ev_##kind *source, int events) {                               \
+        (void)ev, (void)events;                                                                              \
+        const tw_watcher *watcher = source->data;                                                            \
+        watcher->callback(watcher->context);                                                                 \
+    }
+DEFINE_TRAMPOLINE(io)
+DEFINE_TRAMPOLINE(timer)
+DEFINE_TRAMPOLINE(signal)
+DEFINE_TRAMPOLINE(async)
+
+tw_watcher *tw_watcher_create(tw_loop *loop, tw_callback callback, void *context) {
+    tw_watcher *watcher = malloc(sizeof *watcher);
+    if (watcher == NULL) return NULL;
+    *watcher = (tw_watcher){.ev = loop->ev, .callback = callback, .context = context};
+    ev_init(&watcher->io, on_io);
+    ev_init(&watcher->timer, on_timer);
+    ev_init(&watcher->signal, on_signal);
+    ev_init(&watcher->async, on_async);
+    watcher->io.data = watcher->timer.data = watcher->signal.data = watcher->async.data = watcher;
+    return watcher;
+}
+
+void tw_watcher_destroy(tw_watcher *watcher) {
+    if (watcher == NULL) return;
+    tw_watcher_stop(watcher);
+    free(watcher);
+}
+
+void tw_watcher_stop(tw_watcher *watcher) {
+    ev_io_stop(watcher->ev, &watcher->io);
+    ev_timer_stop(watcher->ev, &watcher->timer);
+    ev_signal_stop(watcher->ev, &watcher->signal);
+    ev_async_stop(watcher->ev, &watcher->async);
+}
+
+bool tw_watcher_is_active(const tw_watcher *watcher) {
+    return ev_is_active(&watcher->io) || ev_is_active(&watcher->timer) || ev_is_active(&watcher->signal) ||
+           ev_is_active(&watcher->async);
+}
+
+void tw_watch_descriptor(tw_watcher *watcher, int descriptor, bool for_writing) {
+    tw_watcher_stop(watcher);
+    ev_io_set(&watcher->io, descriptor, for_writing ? EV_WRITE : EV_READ);
+    ev_io_start(watcher->ev, &watcher->io);
+}
+
+void tw_watch_signal(tw_watcher *watcher, int number) {
+    tw_watcher_stop(watcher);
+    ev_signal_set(&watcher->signal, number);
+    ev_signal_start(watcher->ev, &watcher->signal);
+}
+
+void tw_watch_timeout(tw_watcher *watcher, double seconds) {
+    tw_watcher_stop(watcher);
+    ev_now_update(watcher->ev);
+    ev_timer_set(&watcher->timer, seconds, 0);
+    ev_timer_start(watcher->ev, &watcher->timer);
+}
+
+void tw_watch_wakeups(tw_watcher *watcher) {
+    tw_watcher_stop(watcher);
+    ev_async_start(watcher->ev, &watcher->async);
+}
+
+void tw_wake(tw_watcher *watcher) { ev_async_send(watcher->ev, &watcher->async); }
