@@ -1,5 +1,5 @@
 /// How a phone is held, in radians. All are 0 face up and pointing at the screen.
-package struct Attitude: Equatable, Sendable {
+package struct Attitude: Codable, Equatable, Sendable {
     /// Grows tilting right.
     package var roll: Double
     /// Grows nose up.

@@ -17,44 +17,81 @@ package struct MotionInjector: Sendable {
     private static let hardRoll = 0.2
     private static let edgeMargin = 2.0
 
-    package var settings: MotionSettings
+    package var settings: MotionSettings {
+        // Aiming may have wandered far from the centre, where a pointer would stick to the screen's edge.
+        didSet { if settings.mode != oldValue.mode, previous != nil { recentre() } }
+    }
 
+    /// The angles from the centre: rightward and upward.
     private struct Sample {
         var offset: Double
-        var pitch: Double
+        var elevation: Double
         var time: Double
     }
 
-    private var centre = 0.0
+    private enum Adjustment {
+        case recentre, reanchor
+    }
+
+    private var centre = (yaw: 0.0, pitch: 0.0)
     private var previous: Sample?
+    private var adjustment: Adjustment?
+    private var vertical: VerticalGuard?
     /// The fractions of a count that aim mode still owes.
     private var carry = SIMD2<Double>.zero
 
-    package init(settings: MotionSettings) { self.settings = settings }
+    /// With `guardsVertical`, horizontal motion and the roll effects pause beyond 80° of pitch.
+    package init(settings: MotionSettings, guardsVertical: Bool = false) {
+        self.settings = settings
+        vertical = guardsVertical ? VerticalGuard() : nil
+    }
+
+    /// Makes the next sample the centre: aim mode emits nothing, and the pointer goes to the middle.
+    package mutating func recentre() { adjustment = .recentre }
+
+    /// Shifts the centre so that the next sample moves nothing, however far it has jumped.
+    package mutating func reanchor() { adjustment = adjustment ?? .reanchor }
 
     /// Takes finite angles and a time in seconds. Nil if the cursor stays where it is.
     package mutating func inject(_ attitude: Attitude, at time: Double) -> Movement? {
+        vertical?.follow(attitude)
+        if let adjustment { return adjust(adjustment, to: attitude, at: time) }
         guard let last = previous else {
-            centre = attitude.yaw
-            previous = Sample(offset: 0, pitch: attitude.pitch, time: time)
+            centre.yaw = attitude.yaw
+            previous = Sample(offset: 0, elevation: attitude.pitch, time: time)
             return nil
         }
         let ticks = min(max(time - last.time, 0), Self.longestGap) / Self.tick
-        centre += beyond(attitude.roll, Self.hardRoll) / 100 * ticks
-        let offset = wrap(centre - attitude.yaw)
-        previous = Sample(offset: offset, pitch: attitude.pitch, time: time)
+        let roll = vertical?.trustsRoll == false ? 0 : attitude.roll
+        if vertical?.trustsYaw == false { centre.yaw = attitude.yaw + last.offset }
+        centre.yaw += beyond(roll, Self.hardRoll) / 100 * ticks
+        let sample = Sample(
+            offset: wrap(centre.yaw - attitude.yaw), elevation: attitude.pitch - centre.pitch, time: time)
+        previous = sample
 
-        switch settings.mode {
-        case .aim:
-            let turn = beyond(attitude.roll, Self.softRoll) * 200 * settings.sensitivity * ticks
-            return aim(
-                dx: wrap(offset - last.offset) * settings.gain + turn,
-                dy: -(attitude.pitch - last.pitch) * settings.gain)
-        case .pointer:
-            return .to(
-                x: position(offset, across: settings.screen.width),
-                y: position(-attitude.pitch, across: settings.screen.height))
+        guard settings.mode == .aim else { return point(at: sample) }
+        let turn = beyond(roll, Self.softRoll) * 200 * settings.sensitivity * ticks
+        return aim(
+            dx: wrap(sample.offset - last.offset) * settings.gain + turn,
+            dy: -(sample.elevation - last.elevation) * settings.gain)
+    }
+
+    private mutating func adjust(_ how: Adjustment, to attitude: Attitude, at time: Double) -> Movement? {
+        var sample = Sample(offset: 0, elevation: 0, time: time)
+        if how == .reanchor {
+            sample.offset = previous?.offset ?? 0
+            sample.elevation = previous?.elevation ?? attitude.pitch
         }
+        centre = (attitude.yaw + sample.offset, attitude.pitch - sample.elevation)
+        previous = sample
+        adjustment = nil
+        return how == .recentre && settings.mode == .pointer ? point(at: sample) : nil
+    }
+
+    private func point(at sample: Sample) -> Movement {
+        .to(
+            x: position(sample.offset, across: settings.screen.width),
+            y: position(-sample.elevation, across: settings.screen.height))
     }
 
     private mutating func aim(dx: Double, dy: Double) -> Movement? {

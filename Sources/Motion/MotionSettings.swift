@@ -10,8 +10,8 @@ package struct Screen: Equatable, Sendable, CustomStringConvertible {
     package static let sideLimits = 16...65535
     package static let standard = Screen(width: 1920, height: 1080)
 
-    let width: Double
-    let height: Double
+    package let width: Double
+    package let height: Double
 
     private init(width: Int, height: Int) {
         self.width = Double(width)

@@ -29,6 +29,22 @@ struct ByteReader {
         guard abs(value) <= limit else { throw .badNumber }
         return value
     }
+
+    mutating func float(within limit: Float) throws(Malformed) -> Float {
+        let value = Float(bitPattern: try read())
+        guard abs(value) <= limit else { throw .badNumber }
+        return value
+    }
+
+    mutating func vector(within limit: Float) throws(Malformed) -> SIMD3<Float> {
+        SIMD3(try float(within: limit), try float(within: limit), try float(within: limit))
+    }
+
+    mutating func slice(_ count: Int) throws(Malformed) -> UnsafeRawBufferPointer {
+        guard remaining >= count else { throw .wrongLength }
+        defer { offset += count }
+        return UnsafeRawBufferPointer(rebasing: bytes[offset..<offset + count])
+    }
 }
 
 extension [UInt8] {

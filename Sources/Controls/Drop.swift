@@ -1,0 +1,17 @@
+import Wire
+
+/// Why a packet changed nothing. The raw values are those of `status`.
+package enum Drop: String, Error, CaseIterable, Sendable {
+    case wrongLength, unknownType, unknownButton, badNumber, notAllowed, noSession, hostFull
+    /// A frame that was repeated or overtaken.
+    case outdated
+
+    init(_ cause: Malformed) {
+        switch cause {
+        case .wrongLength: self = .wrongLength
+        case .unknownType: self = .unknownType
+        case .unknownButton: self = .unknownButton
+        case .badNumber: self = .badNumber
+        }
+    }
+}

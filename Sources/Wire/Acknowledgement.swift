@@ -1,0 +1,61 @@
+/// The host's answer to a frame. It leaves after the frame's events are written.
+package struct Acknowledgement: Equatable, Sendable {
+    package static let size = 26
+    private static let type: UInt8 = 2
+
+    package enum Status: UInt8, Sendable {
+        case live
+        /// The session that the frame named is over, or never was.
+        case ended
+        /// There is no room for another session.
+        case full
+    }
+
+    package var status: Status
+    package var client: UInt32
+    package var session: UInt32
+    /// That of the frame it answers.
+    package var sequence: UInt32
+    package var revision: UInt32
+    package var edgesTaken: UInt32 = 0
+    /// 0 for none.
+    package var gamepad: UInt8 = 0
+    package var strongRumble: UInt8 = 0
+    package var weakRumble: UInt8 = 0
+
+    package init(_ status: Status, answering frame: Frame, revision: UInt32) {
+        self.status = status
+        self.revision = revision
+        client = frame.client
+        session = frame.session
+        sequence = frame.sequence
+    }
+
+    /// Bytes past `size` are ignored, so that later hosts can add fields.
+    package init(decoding bytes: UnsafeRawBufferPointer) throws(Malformed) {
+        var reader = ByteReader(bytes)
+        guard try reader.read() == Frame.version, try reader.read() == Self.type,
+            let status = Status(rawValue: try reader.read())
+        else { throw .unknownType }
+        self.status = status
+        gamepad = try reader.read()
+        client = try reader.read()
+        session = try reader.read()
+        sequence = try reader.read()
+        revision = try reader.read()
+        edgesTaken = try reader.read()
+        strongRumble = try reader.read()
+        weakRumble = try reader.read()
+    }
+
+    /// Fills the first `size` bytes.
+    package func encode(into bytes: UnsafeMutableRawBufferPointer) {
+        precondition(bytes.count >= Self.size)
+        (bytes[0], bytes[1], bytes[2], bytes[3]) = (Frame.version, Self.type, status.rawValue, gamepad)
+        let words: InlineArray = [client, session, sequence, revision, edgesTaken]
+        for index in words.indices {
+            bytes.storeBytes(of: words[index].littleEndian, toByteOffset: 4 + 4 * index, as: UInt32.self)
+        }
+        (bytes[24], bytes[25]) = (strongRumble, weakRumble)
+    }
+}
