@@ -31,6 +31,7 @@ let package = Package(
         .systemLibrary(name: "CEvdev", path: "CSources/CEvdev", pkgConfig: "libevdev"),
         .systemLibrary(name: "COpenSSL", path: "CSources/COpenSSL"),
         .systemLibrary(name: "CSQLite", path: "CSources/CSQLite"),
+        cModule("CSources/CEngine", ["CEvdev"], links: ["ev", "evdev"]),
 
         module("Basics"),
         module("Posix", ["Basics"]),
@@ -40,13 +41,19 @@ let package = Package(
         module("ControlSocket", ["Basics", "Posix", "Store"]),
         module("Wire"),
         module("Motion"),
+        module("Controls", ["Basics", "CEvdev", "Motion", "Wire"]),
+        module("Recording", ["Basics", "Motion", "Wire"]),
+        module("Engine", ["Basics", "CEngine", "Posix"]),
+        module("Input", ["Basics", "CEngine", "CEvdev", "Controls", "Engine", "Motion", "Posix", "Wire"]),
         module("Relay", ["Basics", "COpenSSL"]),
         module("RelayControl", ["Basics", "Commands", "COpenSSL", "Posix", "Relay", "Store"]),
+        module("Host", ["Commands", "ControlSocket", "Engine", "Input", "RelayControl", "Store"]),
         .executableTarget(
-            name: "tiltwire", dependencies: ["Arguments", "Commands", "ControlSocket", "RelayControl"],
+            name: "tiltwire",
+            dependencies: ["Arguments", "ControlSocket", "Host", "Recording", "RelayControl"],
             swiftSettings: strictSwift),
 
-        cModule("Benchmarks/CProbe", ["CEvdev"]),
+        cModule("Benchmarks/CProbe", ["CEvdev"], links: ["evdev", "ssl", "crypto"]),
         .target(
             name: "Measurement", dependencies: ["Basics"], path: "Benchmarks/Measurement",
             swiftSettings: strictSwift),
@@ -55,6 +62,12 @@ let package = Package(
             dependencies: ["Arguments", "CProbe", "Measurement", "Motion", "Posix", "Wire"],
             path: "Benchmarks/Runner", swiftSettings: strictSwift),
 
+        .target(name: "Seeded", path: "Tests/Seeded", swiftSettings: strictSwift),
+        tests("Basics", ["Arguments", "Basics", "Commands"]),
+        tests("Controls", ["Controls", "Seeded"]),
+        tests("Motion", ["Motion", "Seeded"]),
+        tests("Recording", ["Recording", "Seeded"]),
+        tests("Wire", ["Seeded", "Wire"]),
         tests("Measurement", ["Measurement"]),
         tests("Relay", ["Relay", "RelayControl"]),
     ],

@@ -3,5 +3,5 @@ import Arguments
 Usage(
     "tiltwire", "Turn a phone into a motion controller for Linux, and trigger relays",
     examples: ["tiltwire host"],
-    subcommands: [relayUsage]
+    subcommands: [hostUsage, statusUsage, replayUsage, relayUsage]
 ).main()

@@ -1,0 +1,105 @@
+import Basics
+import Commands
+import ControlSocket
+import Engine
+import Glibc
+import Posix
+import Store
+
+/// Serves the router on the control socket. The loop reads each request; a worker runs and answers it.
+final class ControlServer {
+    private static let connectionLimit = 64
+    private static let answerTime: Seconds = 2
+
+    private final class Connection {
+        let socket: Descriptor
+        var watcher: Watcher?
+        var request: [UInt8] = []
+
+        init(_ socket: Descriptor) { self.socket = socket }
+    }
+
+    private let file: SocketFile
+    private let listener: Descriptor
+    private let router: Router
+    private let loop: Loop
+    private let workers: Workers
+    private var acceptor: Watcher!
+    private var pause: Watcher!
+    /// Those whose request is not complete yet, oldest first.
+    private var connections: [Connection] = []
+
+    init(in folder: DataFolder, router: Router, loop: Loop, workers: Workers) throws(Failure) {
+        self.router = router
+        self.loop = loop
+        self.workers = workers
+        do {
+            file = try SocketFile(in: folder)
+            listener = try file.listen()
+        } catch {
+            throw Failure(
+                .failed,
+                "Cannot create the control socket in \(folder.path.printable): \(error). "
+                    + "Set XDG_DATA_HOME to a folder on a local disk.")
+        }
+        acceptor = Watcher(on: loop) { [unowned self] in accept() }
+        pause = Watcher(on: loop) { [unowned self] in acceptor.watch(readable: listener) }
+        acceptor.watch(readable: listener)
+    }
+
+    func close() { file.remove() }
+
+    private func accept() {
+        do {
+            let socket = try Descriptor { Glibc.accept(listener.raw, nil, nil) }
+            try systemCall { fcntl(socket.raw, F_SETFL, O_NONBLOCK) }
+            if connections.count == Self.connectionLimit { connections.removeFirst() }
+            let connection = Connection(socket)
+            connection.watcher = Watcher(on: loop) { [unowned self, unowned connection] in read(connection) }
+            connection.watcher?.watch(readable: socket)
+            connections.append(connection)
+        } catch {
+            // Without descriptors the listener stays readable, and would spin the loop.
+            acceptor.stop()
+            pause.watch(timeout: 0.1)
+        }
+    }
+
+    private func read(_ connection: Connection) {
+        let chunk = (try? connection.socket.read(upTo: 1 << 14)) ?? []
+        connection.request += chunk.prefix { $0 != ControlMessage.terminator }
+        let isTooLong = connection.request.count >= ControlMessage.requestLimit
+        let isComplete = chunk.contains(ControlMessage.terminator)
+        guard chunk.isEmpty || isComplete || isTooLong else { return }
+
+        let (socket, request) = (connection.socket, connection.request)
+        connections.removeAll { $0 === connection }
+        if isTooLong {
+            let limit = "A request may be \(ControlMessage.requestLimit) bytes long at most."
+            Self.answer(.failure(Failure(.badArguments, limit)), on: socket, within: 0)
+        } else if isComplete {
+            let accepted = workers.submit { [router] in
+                Self.answer(Self.run(request, through: router), on: socket, within: Self.answerTime)
+            }
+            if !accepted { Self.answer(.failure(Workers.busy), on: socket, within: 0) }
+        }
+    }
+
+    private static func run(_ line: [UInt8], through router: Router) -> Result<[UInt8], Failure> {
+        do {
+            let request: ControlMessage.Request = try JSON.decode(from: line)
+            // Only the folder's owner can reach the socket, and could as well edit the database.
+            let owner = Caller(rights: [.admin], deadline: request.deadline ?? uptime() + 3)
+            return router.call(
+                request.command, json: Array((request.arguments ?? "").utf8), from: owner, at: uptime())
+        } catch {
+            return .failure(error)
+        }
+    }
+
+    private static func answer(
+        _ outcome: Result<[UInt8], Failure>, on socket: Descriptor, within time: Seconds
+    ) {
+        try? socket.write(ControlMessage.answer(outcome), before: uptime() + time)
+    }
+}

@@ -1,0 +1,16 @@
+import Basics
+import Input
+import Motion
+
+package struct HostOptions: Sendable {
+    package var address = Endpoint(.any, port: Product.defaultPort)
+    package var classicNetworks: [Network] = []
+    package var output = OutputChoice.auto
+    package var mode = MotionMode.aim
+    /// Saved as the new default, if given.
+    package var sensitivity: Double?
+    package var screen = Screen.standard
+    package var busyPoll = false
+
+    package init() {}
+}

@@ -1,0 +1,34 @@
+import Basics
+import Commands
+import Engine
+import Input
+import Motion
+import Posix
+import Store
+
+private struct Sensitivity: Codable {
+    let sensitivity: Double
+}
+
+func inputCommands(_ input: InputHub, database: Database, loop: Loop) -> [Command] {
+    // One change at a time, so that the saved value and the one in effect cannot differ.
+    let turn = Monitor(())
+    return [
+        Command("status", right: .admin, summary: "Sessions, packet rates, held buttons and drops") {
+            (_: Empty, _) in
+            try loop.call { input.status() }
+        },
+        Command("sensitivity.set", right: .admin, summary: "Set and save the host's default sensitivity") {
+            (change: Sensitivity, _) in
+            guard MotionSettings.sensitivityLimits.contains(change.sensitivity) else {
+                throw Failure(
+                    .badArguments, "The sensitivity is a number from 0 to 1, not \(change.sensitivity).")
+            }
+            try turn.update { _ in
+                try database.save(sensitivity: change.sensitivity)
+                try loop.call { input.settings.sensitivity = change.sensitivity }
+            }
+            return change
+        },
+    ]
+}

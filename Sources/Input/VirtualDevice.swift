@@ -1,0 +1,49 @@
+import Basics
+import CEngine
+import Controls
+import Glibc
+import Posix
+
+/// A freshly made uinput device, on its way to the output.
+final class VirtualDevice: @unchecked Sendable {
+    let role: Device
+    private var handle: OpaquePointer?
+
+    init(_ role: Device) throws(Failure) {
+        self.role = role
+        let status = tw_device_create(role.kind, &handle)
+        guard status == 0 else { throw Self.explain(Errno(-status)) }
+    }
+
+    deinit { tw_device_destroy(handle) }
+
+    func handOver() -> OpaquePointer? { handle.take() }
+
+    private static func explain(_ error: Errno) -> Failure {
+        let cure =
+            switch error.code {
+            case ENOENT, ENODEV, ENXIO:
+                "Load the kernel module with 'sudo modprobe uinput', or try Tiltwire with --output preview."
+            case EACCES, EPERM:
+                """
+                Give the logged-in user access with a udev rule:
+                  echo 'KERNEL=="uinput", TAG+="uaccess", OPTIONS+="static_node=uinput"' \
+                | sudo tee /etc/udev/rules.d/70-tiltwire.rules
+                  sudo udevadm control --reload && sudo udevadm trigger --name-match=uinput
+                Then start the host again.
+                """
+            default: "'sudo dmesg' may tell why; --output preview works without it."
+            }
+        return Failure(.failed, "Cannot use /dev/uinput: \(error). \(cure)")
+    }
+}
+
+extension Device {
+    var kind: tw_device_kind {
+        switch self {
+        case .mouse: .mouse
+        case .pointer: .pointer
+        case .keyboard: .keyboard
+        }
+    }
+}

@@ -1,0 +1,128 @@
+import Basics
+
+/// Reads a recording's CSV as it arrives, in pieces of any size, and keeps only the samples.
+package struct RecordingParser {
+    package static let sizeLimit = 2 << 30
+    package static let rowLimit = 20_000_000
+    package static let rowLengthLimit = 1 << 16
+    /// For the lines above the header, and for those of one quoted cell.
+    package static let lineAllowance = 100
+
+    private let name: String
+    private var size = 0
+    private var lineNumber = 1
+    private var rowStart = 1
+    private var row: [UInt8] = []
+    private var followsReturn = false
+    private var titleLines = 0
+    private var nearestHeader: (line: Int, header: Header)?
+    private var table: (header: Header, reader: RowReader)?
+    private var samples: [Recording.Sample] = []
+
+    /// `name` is what errors call the file.
+    package init(name: String) { self.name = name }
+
+    /// Lets a reader that knows the file's size refuse it unread.
+    package func check(size: Int) throws(Failure) {
+        if size > Self.sizeLimit { throw failure("it is larger than the limit of 2 GiB. Split it.") }
+    }
+
+    package mutating func feed(_ bytes: [UInt8]) throws(Failure) {
+        size += bytes.count
+        try check(size: size)
+        let (newline, carriageReturn) = (UInt8(ascii: "\n"), UInt8(ascii: "\r"))
+        var rest = bytes[...]
+        while !rest.isEmpty {
+            if exchange(&followsReturn, with: false), rest.first == newline { rest.removeFirst() }
+            let text = rest.prefix { $0 != newline && $0 != carriageReturn }
+            guard row.count + text.count <= Self.rowLengthLimit else {
+                throw failure(Problem("the row is longer than the limit of 64 KiB. Is this a CSV file?"))
+            }
+            row += text
+            rest.removeFirst(text.count)
+            guard let ending = rest.popFirst() else { return }
+            followsReturn = ending == carriageReturn
+            try endLine(isLast: false)
+        }
+    }
+
+    package mutating func finish() throws(Failure) -> Recording {
+        try endLine(isLast: true)
+        guard table != nil else { throw missingHeader() }
+        guard !samples.isEmpty else { throw failure("it has a header, but no rows under it.") }
+        return Recording(samples: samples)
+    }
+
+    private mutating func endLine(isLast: Bool) throws(Failure) {
+        defer { lineNumber += 1 }
+        do throws(Problem) {
+            let isRow = samples.isEmpty ? try !takeAsHeader() : true
+            if isRow {
+                guard let cells = table?.header.separator.split(row) else {
+                    if isLast || lineNumber - rowStart >= Self.lineAllowance {
+                        throw Problem("a quote opens here and never closes.")
+                    }
+                    return row.append(UInt8(ascii: "\n"))
+                }
+                try addSample(cells)
+            }
+        } catch {
+            throw failure(error)
+        }
+        if titleLines > Self.lineAllowance { throw missingHeader() }
+        row.removeAll(keepingCapacity: true)
+        rowStart = lineNumber + 1
+    }
+
+    /// Until the first sample, any line that names the angles replaces the header: a title may name them too.
+    private mutating func takeAsHeader() throws(Problem) -> Bool {
+        guard !row[...].isBlank else { return true }
+        if row.starts(with: "\u{feff}".utf8) { row.removeFirst(3) }
+        let header = Header(bestReadingOf: row)
+        guard header.missing.isEmpty || table == nil else { return false }
+        titleLines += 1
+        if header.missing.isEmpty {
+            table = (header, try RowReader(header))
+        } else if header.missing.count < nearestHeader?.header.missing.count ?? Header.Field.required.count {
+            nearestHeader = (lineNumber, header)
+        }
+        return true
+    }
+
+    private mutating func addSample(_ cells: [Cell]) throws(Problem) {
+        let isComment = cells[0].first == UInt8(ascii: "#") && cells.dropFirst().allSatisfy(\.isBlank)
+        guard !isComment, !cells.allSatisfy(\.isBlank) else { return }
+        guard samples.count < Self.rowLimit else {
+            throw Problem("the limit is \(Self.rowLimit) rows. Split the file.")
+        }
+        if let sample = try table?.reader.sample(from: cells, index: samples.count) { samples.append(sample) }
+    }
+
+    private func missingHeader() -> Failure {
+        guard let (line, header) = nearestHeader else {
+            return failure(
+                (titleLines == 0
+                    ? "it is empty" : "it has no header that names the columns roll, pitch and yaw")
+                    + ". A recording is CSV, saved as UTF-8, with a header such as time,roll,pitch,yaw,buttons."
+            )
+        }
+        let names = header.missing.map(\.rawValue).joined(separator: " or ")
+        return failure(
+            "the header on line \(line) has no column named \(names). It needs roll, pitch and yaw.")
+    }
+
+    private func failure(_ problem: Problem) -> Failure {
+        var place = "line \(rowStart)"
+        if let column = problem.column {
+            place += ", column \(column + 1)"
+            if let titles = table?.header.titles, column < titles.count {
+                place += " (\(titles[column].prefix(40).printable))"
+            }
+        }
+        return Failure(.badArguments, "\(name.printable), \(place): \(problem.message)")
+    }
+
+    private func failure(_ message: String) -> Failure {
+        Failure(.badArguments, "\(name.printable): \(message)")
+    }
+}
