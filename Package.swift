@@ -31,7 +31,10 @@ let package = Package(
         .systemLibrary(name: "CEvdev", path: "CSources/CEvdev", pkgConfig: "libevdev"),
         .systemLibrary(name: "COpenSSL", path: "CSources/COpenSSL"),
         .systemLibrary(name: "CSQLite", path: "CSources/CSQLite"),
+        .systemLibrary(name: "CQRCode", path: "CSources/CQRCode"),
         cModule("CSources/CEngine", ["CEvdev"], links: ["ev", "evdev"]),
+        cModule("CSources/CSecure", links: ["ev", "ssl", "crypto", "wslay", "http_parser"]),
+        cModule("CSources/CAssets"),
 
         module("Basics"),
         module("Posix", ["Basics"]),
@@ -47,10 +50,18 @@ let package = Package(
         module("Input", ["Basics", "CEngine", "CEvdev", "Controls", "Engine", "Motion", "Posix", "Wire"]),
         module("Relay", ["Basics", "COpenSSL"]),
         module("RelayControl", ["Basics", "Commands", "COpenSSL", "Posix", "Relay", "Store"]),
-        module("Host", ["Commands", "ControlSocket", "Engine", "Input", "RelayControl", "Store"]),
+        module("Pairing", ["Basics", "Commands", "COpenSSL", "CQRCode", "Motion", "Posix", "Store"]),
+        module("WebServer", ["Basics", "CSecure", "Engine", "Posix"]),
+        module("WebService", ["CAssets", "Commands", "Engine", "Input", "Pairing", "Store", "WebServer"]),
+        module(
+            "Host",
+            [
+                "Commands", "ControlSocket", "Engine", "Input", "Pairing", "RelayControl", "Store",
+                "WebService",
+            ]),
         .executableTarget(
             name: "tiltwire",
-            dependencies: ["Arguments", "ControlSocket", "Host", "Recording", "RelayControl"],
+            dependencies: ["Arguments", "ControlSocket", "Host", "Pairing", "Recording", "RelayControl"],
             swiftSettings: strictSwift),
 
         cModule("Benchmarks/CProbe", ["CEvdev"], links: ["evdev", "ssl", "crypto"]),
@@ -68,7 +79,7 @@ let package = Package(
         tests("Motion", ["Motion", "Seeded"]),
         tests("Recording", ["Recording", "Seeded"]),
         tests("Wire", ["Seeded", "Wire"]),
-        tests("Measurement", ["Measurement"]),
+        tests("Measurement", ["Basics", "Measurement"]),
         tests("Relay", ["Relay", "RelayControl"]),
     ],
     cLanguageStandard: .gnu2x

@@ -3,9 +3,11 @@ import Commands
 import Engine
 import Input
 import Motion
+import Pairing
 import Posix
 import RelayControl
 import Store
+import WebService
 
 /// Joins the parts of the host, and runs them until a signal ends it.
 package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
@@ -26,9 +28,27 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
             classicNetworks: options.classicNetworks, output: options.output, settings: settings,
             busyPoll: options.busyPoll),
         socket: DatagramSocket(binding: options.address), loop: loop, workers: workers, log: log)
-    let relays = RelayService(database: database, log: { log.write($0) }, onChange: {})
+    let webPort = try options.web.map { try WebPort($0, beside: input.socket.local) }
 
-    let router = Router(inputCommands(input, database: database, loop: loop) + relays.commands)
+    let followers = Followers()
+    let relays = RelayService(
+        database: database, log: { log.write($0) }, onChange: { loop.post { followers.web?.relaysChanged() } }
+    )
+    // This waits for the loop, so a revoked device's keys are up by the time the command returns.
+    let devices = try DeviceService(
+        database: database, log: { log.write($0) }, onChange: { try? loop.call(followers.devicesChanged) })
+    let players = Players(input: input, devices: devices)
+    followers.players = players
+    input.onChange = { followers.web?.inputChanged() }
+
+    let router = Router(
+        inputCommands(input, database: database, loop: loop) + relays.commands + devices.commands
+            + devices.linkCommands { try whereabouts(of: webPort) } + players.commands(loop: loop))
+    followers.web = try webPort.map {
+        try WebService(
+            on: $0, router: router, input: input, players: players, devices: devices, folder: folder,
+            database: database, loop: loop, workers: workers, log: log)
+    }
     let control = try ControlServer(in: folder, router: router, loop: loop, workers: workers)
     defer { control.close() }
     let signals = watchSignals(loop: loop, input: input)
@@ -38,8 +58,10 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     try relays.start()
 
     log.write("Listening on UDP \(input.socket.local)\(options.busyPoll ? ", busy polling" : "").")
+    if let webPort { log.write("Listening on HTTPS \(webPort.endpoint).") }
     log.write(describeAdmission(options.classicNetworks))
     log.write(input.outputSummary)
+    if let webPort { log.write(try greeting(from: devices, at: webPort.whereabouts)) }
     log.write(
         "Ready, in \(settings.mode) mode at sensitivity \(settings.sensitivity). Ctrl-C stops the host.")
     withExtendedLifetime((lock, signals)) {

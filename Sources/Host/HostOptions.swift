@@ -1,6 +1,7 @@
 import Basics
 import Input
 import Motion
+import WebService
 
 package struct HostOptions: Sendable {
     package var address = Endpoint(.any, port: Product.defaultPort)
@@ -11,6 +12,8 @@ package struct HostOptions: Sendable {
     package var sensitivity: Double?
     package var screen = Screen.standard
     package var busyPoll = false
+    /// Nil for no web server.
+    package var web: WebOptions? = WebOptions()
 
     package init() {}
 }

@@ -7,6 +7,7 @@ extension Database {
     private static let migrations = [
         settingsTable,
         relaysTable,
+        devicesTable,
     ]
 
     package static var schemaVersion: Int { migrations.count }

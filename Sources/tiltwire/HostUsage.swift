@@ -22,7 +22,7 @@ let hostUsage = Usage(
             "--screen", "WxH", help: "The size that sets pointer mode's gain and aspect (default 1920x1080)"),
         Option("--busy-poll", help: "Spend a whole processor to answer sooner"),
         Option("--no-discovery", help: "Do not announce the host on the network"),
-    ],
+    ] + webOptions,
     examples: ["tiltwire host", "tiltwire host --allow 192.168.1.0/24 --mode pointer"]
 ) { given in
     var options = HostOptions()
@@ -38,6 +38,7 @@ let hostUsage = Usage(
         try given.value("--screen", expected: "a size such as 1920x1080, \(sides)", Screen.init)
         ?? options.screen
     options.busyPoll = given.has("--busy-poll")
+    options.web = try readWebOptions(given, udpPort: options.address.port)
     try runHost(options, in: .current)
 }
 

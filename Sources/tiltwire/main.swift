@@ -3,5 +3,5 @@ import Arguments
 Usage(
     "tiltwire", "Turn a phone into a motion controller for Linux, and trigger relays",
     examples: ["tiltwire host"],
-    subcommands: [hostUsage, statusUsage, replayUsage, relayUsage]
+    subcommands: [hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, replayUsage, relayUsage]
 ).main()

@@ -87,6 +87,8 @@ class User:
         host = self.start("host", *host_arguments(*words), **options)
         host.port = int(host.wait_for_log(r"Listening on UDP \S+:(\d+)")[1])
         host.wait_for_log("Ready")
+        if web := re.search(r"Listening on HTTPS \S+:(\d+)", host.log):
+            host.web_port = int(web[1])
         return host
 
     def leave(self):

@@ -1,0 +1,29 @@
+// A macro cannot hold #embed. So files.h is read twice, and its macro closes one file's bytes and opens
+// the next one's. That leaves a first entry without a name.
+#include "assets.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name;
+    const unsigned char *bytes;
+} FILES[] = {{NULL, (const unsigned char[]){0
+#define FILE_NAMED(name) }}, {name, (const unsigned char[]){
+#include "files.h"
+#undef FILE_NAMED
+}}};
+
+static const size_t LENGTHS[] = {sizeof(const unsigned char[]){0
+#define FILE_NAMED(name) }, sizeof(const unsigned char[]){
+#include "files.h"
+#undef FILE_NAMED
+}};
+
+const unsigned char *asset_named(const char *name, size_t *length) {
+    for (size_t i = 1; i < sizeof FILES / sizeof *FILES; i++) {
+        if (strcmp(FILES[i].name, name) != 0) continue;
+        *length = LENGTHS[i];
+        return FILES[i].bytes;
+    }
+    return NULL;
+}

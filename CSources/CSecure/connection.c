@@ -1,0 +1,219 @@
+// Moves one connection's bytes, and ends it.
+#include "connection.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <openssl/err.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { STEPS_PER_TURN = 8, LINGER_SECONDS = 2, KERNEL_BACKLOG = 64 * 1024 };
+
+static bool has_buffered_input(const web_connection *connection) {
+    return connection->input_start < connection->input_end ||
+           (connection->tls && SSL_has_pending(connection->tls));
+}
+
+// A pipelined request waits until the last answer has left, which bounds the output.
+static bool takes_input(const web_connection *connection) {
+    return connection->phase == PHASE_SOCKET || connection->phase == PHASE_STREAM ||
+           (connection->phase == PHASE_REQUEST && connection->output.length == 0);
+}
+
+static void resume_input(web_connection *connection) {
+    if (!takes_input(connection)) return;
+    ev_io_start(connection->server->loop, &connection->reader);
+    if (has_buffered_input(connection)) run_next_turn(connection->server->loop, &connection->resume);
+}
+
+// After a read or write that moved nothing: drops the connection unless it merely has to wait.
+static void check_failure(web_connection *connection, int result) {
+    int cause = connection->tls ? SSL_get_error(connection->tls, result) : 0;
+    bool waits = connection->tls ? cause == SSL_ERROR_WANT_READ || cause == SSL_ERROR_WANT_WRITE
+                                 : result < 0 && errno == EAGAIN;
+    if (!waits) connection_drop(connection);
+}
+
+static bool fill_input(web_connection *connection) {
+    int count = connection->tls ? SSL_read(connection->tls, connection->input, sizeof connection->input)
+                                : (int)read(connection->socket, connection->input, sizeof connection->input);
+    if (count > 0) {
+        connection->input_start = 0;
+        connection->input_end = (size_t)count;
+        return true;
+    }
+    check_failure(connection, count);
+    return false;
+}
+
+static void serve(web_connection *connection) {
+    for (int steps = 0; steps < STEPS_PER_TURN && takes_input(connection); steps++) {
+        if (connection->input_start == connection->input_end && !fill_input(connection)) return;
+        if (connection->phase == PHASE_SOCKET) {
+            websocket_consume(connection);
+        } else if (connection->phase == PHASE_REQUEST) {
+            http_consume(connection);
+        } else {
+            connection->input_start = connection->input_end;
+        }
+        // The kernel announces whatever it still holds, so there is no need to read until it runs dry.
+        if (!has_buffered_input(connection)) return;
+    }
+    if (takes_input(connection)) {
+        resume_input(connection);
+    } else if (connection->phase != PHASE_LINGER) {
+        ev_io_stop(connection->server->loop, &connection->reader);
+    }
+}
+
+static void on_readable([[maybe_unused]] struct ev_loop *loop, ev_io *reader, [[maybe_unused]] int events) {
+    web_connection *connection = reader->data;
+    if (connection->phase == PHASE_HANDSHAKE) {
+        handshake_enqueue(connection);
+    } else if (connection->phase == PHASE_LINGER) {
+        // With MSG_TRUNC, TCP discards the bytes instead of copying them.
+        ssize_t count = recv(connection->socket, NULL, WEB_BODY_LIMIT, MSG_TRUNC);
+        if (count == 0 || (count < 0 && errno != EAGAIN)) connection_drop(connection);
+    } else {
+        serve(connection);
+    }
+}
+
+static void on_writable([[maybe_unused]] struct ev_loop *loop, ev_io *writer, [[maybe_unused]] int events) {
+    web_connection *connection = writer->data;
+    if (connection->phase == PHASE_HANDSHAKE) {
+        handshake_enqueue(connection);
+    } else {
+        connection_flush(connection);
+        resume_input(connection);
+    }
+}
+
+static void on_resume([[maybe_unused]] struct ev_loop *loop, ev_timer *timer, [[maybe_unused]] int events) {
+    web_connection *connection = timer->data;
+    if (connection->phase != PHASE_DEAD) {
+        serve(connection);
+        return;
+    }
+    connection->server->callbacks.closed(connection->link);
+    websocket_free(connection->websocket);
+    http_free(connection->http);
+    SSL_free(connection->tls);
+    buffer_free(&connection->output);
+    free(connection);
+}
+
+static void on_deadline([[maybe_unused]] struct ev_loop *loop, ev_timer *timer, [[maybe_unused]] int events) {
+    connection_drop(timer->data);
+}
+
+static void set_option(int socket, int level, int name, int value) {
+    setsockopt(socket, level, name, &value, sizeof value);
+}
+
+void connection_open(web_server *server, int socket, const struct sockaddr *peer) {
+    struct sockaddr_storage local;
+    socklen_t length = sizeof local;
+    web_connection *connection = calloc(1, sizeof *connection);
+    if (connection && getsockname(socket, (struct sockaddr *)&local, &length) == 0) {
+        connection->link =
+            server->callbacks.opened(server->context, connection, peer, (struct sockaddr *)&local);
+    }
+    if (!connection || !connection->link) {
+        free(connection);
+        close(socket);
+        return;
+    }
+    set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
+    set_option(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, WEB_STALL_TIME * 1000);
+    set_option(socket, SOL_SOCKET, SO_SNDBUF, KERNEL_BACKLOG);
+    connection->server = server;
+    connection->socket = socket;
+    ev_io_init(&connection->reader, on_readable, socket, EV_READ);
+    ev_io_init(&connection->writer, on_writable, socket, EV_WRITE);
+    ev_init(&connection->deadline, on_deadline);
+    ev_init(&connection->resume, on_resume);
+    connection->reader.data = connection->writer.data = connection;
+    connection->deadline.data = connection->resume.data = connection;
+    TAILQ_INSERT_TAIL(&server->connections, connection, among_all);
+    server->connection_count++;
+    ev_io_start(server->loop, &connection->reader);
+    connection_set_deadline(connection, WEB_HANDSHAKE_TIME);
+}
+
+void connection_await_request(web_connection *connection) {
+    if (connection->phase == PHASE_DEAD) return;
+    connection->phase = PHASE_REQUEST;
+    TAILQ_REMOVE(&connection->server->connections, connection, among_all);
+    TAILQ_INSERT_TAIL(&connection->server->connections, connection, among_all);
+    connection_set_deadline(connection, WEB_IDLE_TIME);
+    resume_input(connection);
+}
+
+void connection_set_deadline(web_connection *connection, double seconds) {
+    if (connection->phase == PHASE_DEAD) return;
+    connection->deadline.repeat = seconds;
+    ev_timer_again(connection->server->loop, &connection->deadline);
+}
+
+void connection_queue(web_connection *connection, const void *bytes, size_t length) {
+    if (connection->phase >= PHASE_LINGER) return;
+    if (!buffer_append(&connection->output, bytes, length)) connection_drop(connection);
+}
+
+static void linger(web_connection *connection) {
+    if (connection->tls) SSL_shutdown(connection->tls);
+    ERR_clear_error();
+    shutdown(connection->socket, SHUT_WR);
+    connection->phase = PHASE_LINGER;
+    ev_io_start(connection->server->loop, &connection->reader);
+    connection_set_deadline(connection, LINGER_SECONDS);
+}
+
+void connection_flush(web_connection *connection) {
+    buffer *output = &connection->output;
+    while (connection->phase != PHASE_DEAD && output->length > 0) {
+        int count = connection->tls
+                        ? SSL_write(connection->tls, output->bytes, (int)output->length)
+                        : (int)send(connection->socket, output->bytes, output->length, MSG_NOSIGNAL);
+        if (count <= 0) {
+            check_failure(connection, count);
+            break;
+        }
+        buffer_remove_first(output, (size_t)count);
+    }
+    bool is_endless = connection->phase == PHASE_STREAM || connection->phase == PHASE_SOCKET;
+    if (is_endless && output->length > WEB_BACKLOG_LIMIT) connection_drop(connection);
+    if (connection->phase == PHASE_DEAD) return;
+    if (output->length > 0) {
+        ev_io_start(connection->server->loop, &connection->writer);
+        return;
+    }
+    ev_io_stop(connection->server->loop, &connection->writer);
+    if (connection->phase == PHASE_CLOSING) linger(connection);
+}
+
+void web_close(web_connection *connection) {
+    if (connection->phase == PHASE_SOCKET) websocket_queue_close(connection);
+    if (connection->phase >= PHASE_CLOSING) return;
+    connection->phase = PHASE_CLOSING;
+    connection_set_deadline(connection, WEB_STALL_TIME);
+    connection_flush(connection);
+}
+
+void connection_drop(web_connection *connection) {
+    if (connection->phase == PHASE_DEAD) return;
+    web_server *server = connection->server;
+    connection->phase = PHASE_DEAD;
+    // SSL_get_error needs an empty error queue. Emptying it after each failure spares the frames' path.
+    ERR_clear_error();
+    handshake_dequeue(connection);
+    TAILQ_REMOVE(&server->connections, connection, among_all);
+    server->connection_count--;
+    ev_io_stop(server->loop, &connection->reader);
+    ev_io_stop(server->loop, &connection->writer);
+    ev_timer_stop(server->loop, &connection->deadline);
+    close(connection->socket);
+    run_next_turn(server->loop, &connection->resume);
+}

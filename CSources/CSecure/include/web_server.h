@@ -1,0 +1,76 @@
+// HTTPS, server-sent events and WebSocket on a libev loop. Call everything on the loop's thread.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/socket.h>
+
+enum {
+    // In bytes.
+    WEB_HEAD_LIMIT = 16 * 1024,
+    WEB_BODY_LIMIT = 64 * 1024,
+    WEB_MESSAGE_LIMIT = 2 * 1024,
+    WEB_BACKLOG_LIMIT = 256 * 1024,
+    // In seconds.
+    WEB_HANDSHAKE_TIME = 5,
+    WEB_REQUEST_TIME = 5,
+    WEB_IDLE_TIME = 30,
+    WEB_STALL_TIME = 10,
+
+    WEB_CONNECTION_LIMIT = 512,
+};
+
+struct ev_loop;
+typedef struct web_server web_server;
+typedef struct web_connection web_connection;
+
+// Valid only during the callback that receives it.
+typedef struct {
+    // 0, or the status that says why the request could not be read. Then no other field is set.
+    int refusal;
+    bool is_secure;
+    const char *method;
+    const char *target;
+    const uint8_t *body;
+    size_t body_length;
+} web_request;
+
+// No callback is ever made from inside one of the functions below.
+typedef struct {
+    // Returns the `link` that this connection's other callbacks get, or NULL to refuse it.
+    void *(*opened)(void *context, web_connection *connection, const struct sockaddr *peer,
+                    const struct sockaddr *local);
+    // Answer now or later, with web_respond, web_start_stream or web_start_socket.
+    void (*request)(void *link, const web_request *request);
+    // A whole binary WebSocket message.
+    void (*message)(void *link, const uint8_t *bytes, size_t length);
+    // The connection is freed when this returns.
+    void (*closed)(void *link);
+} web_callbacks;
+
+// Borrows `listener`, which must not block, and serves it for as long as the process lives. Every
+// response carries `common_headers`. Headers, here and below, are lines that each end in CRLF.
+web_server *web_server_start(struct ev_loop *loop, int listener, const char *common_headers,
+                             web_callbacks callbacks, void *context);
+
+// Takes PEM text, for the connections still to come. Returns NULL, or a static text that says what is wrong.
+const char *web_server_use_certificate(web_server *server, const char *chain, const char *key);
+bool web_server_certifies(const web_server *server, const char *name);
+
+// The first such header of the request being delivered, or NULL.
+const char *web_header(const web_connection *connection, const char *name);
+
+void web_respond(web_connection *connection, int status, const char *headers, const uint8_t *body,
+                 size_t length);
+// Answers with a body that lasts until the connection closes.
+void web_start_stream(web_connection *connection, const char *headers);
+// Only while the request is being delivered. False, with nothing sent, if it is no WebSocket handshake.
+bool web_start_socket(web_connection *connection, const char *headers);
+
+// One line of text, as a server-sent event or a WebSocket text message.
+void web_send_event(web_connection *connection, const uint8_t *text, size_t length);
+// A binary message that answers the one being delivered.
+void web_reply(web_connection *connection, const uint8_t *bytes, size_t length);
+// Takes no more input, and closes once what was sent has left.
+void web_close(web_connection *connection);

@@ -1,0 +1,70 @@
+import Basics
+import Commands
+import Posix
+
+/// The arguments of `pair`.
+package struct PairArguments: Codable, Sendable {
+    let rights: [String]?
+
+    package init(rights: [String]?) { self.rights = rights }
+}
+
+/// The arguments of `devices.grant`, and of `devices.revoke`, which takes no rights.
+package struct DeviceArguments: Codable, Sendable {
+    let id: String
+    let rights: [String]?
+
+    package init(id: String, rights: [String]? = nil) {
+        self.id = id
+        self.rights = rights
+    }
+}
+
+extension DeviceService {
+    /// These need no running host.
+    package var commands: [Command] {
+        [
+            Command("devices.list", right: .admin, summary: "List the paired devices") { (_: Empty, _) in
+                self.listed
+            },
+            Command("devices.grant", right: .admin, summary: "Replace a paired device's rights") {
+                (arguments: DeviceArguments, _) in
+                try self.grant(arguments.id, Set(named: arguments.rights ?? []))
+                return Empty()
+            },
+            Command("devices.revoke", right: .admin, summary: "Unpair a device, and void the open links") {
+                (arguments: DeviceArguments, _) in
+                try self.revoke(arguments.id)
+                return Empty()
+            },
+        ]
+    }
+
+    /// `place` is asked for each link, since the machine's address can change.
+    package func linkCommands(place: @escaping @Sendable () throws -> Whereabouts) -> [Command] {
+        [
+            Command("pair", right: .admin, summary: "Open a link that pairs a device") {
+                (arguments: PairArguments, _) in
+                try self.offer(arguments.rights.map(Set.init(named:)) ?? [.control], at: place())
+            },
+            Command("dashboard", right: .admin, summary: "Open a link to the dashboard") {
+                (_: Empty, caller) in
+                let place = try place()
+                let invitation = self.invite([.admin], for: self.dashboard(for: caller), at: uptime())
+                return DashboardOffer(
+                    url: place.link(for: invitation), nameUrl: place.link(for: invitation, byName: true),
+                    expiresIn: invitation.lifetime)
+            },
+        ]
+    }
+
+    package func offer(_ rights: Set<Right>, at place: Whereabouts) throws(Failure) -> PairingOffer {
+        try PairingOffer(invite(rights, for: .device, at: uptime()), at: place)
+    }
+
+    /// A dashboard that opens another passes its own sponsor on.
+    private func dashboard(for caller: Caller) -> Invitation.Purpose {
+        let own = caller.device.flatMap(device(_:))?.purpose ?? .device
+        return own == .device ? .dashboard(sponsor: caller.device) : own
+    }
+}

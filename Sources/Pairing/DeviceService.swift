@@ -1,0 +1,176 @@
+import Basics
+import Commands
+import Glibc
+import Posix
+import Store
+
+/// The paired devices and the open links. Keys are checked against memory, so any thread may ask. The
+/// functions that change a device wait for the disk, and belong on a worker.
+package final class DeviceService: Sendable {
+    static let deviceLimit = 256
+    static let dashboardLimit = 16
+
+    private struct State {
+        var devices: [PairedDevice]
+        var invitations = Invitations()
+        var connected: Set<String> = []
+
+        /// A link or a dashboard must not outlast the rights of whoever could have opened it.
+        mutating func distrust(_ id: String) {
+            invitations.voidAll()
+            devices.removeAll { $0.purpose == .dashboard(sponsor: id) }
+        }
+    }
+
+    private let database: Database
+    /// Never held while waiting for the disk.
+    private let state: Monitor<State>
+    /// Makes changes take turns, so that memory and disk end up alike.
+    private let saving = Monitor(())
+    private let log: @Sendable (String) -> Void
+    private let onChange: @Sendable () -> Void
+
+    /// `onChange` is called on the thread that changed a device.
+    package init(
+        database: Database, log: @escaping @Sendable (String) -> Void = { _ in },
+        onChange: @escaping @Sendable () -> Void = {}
+    ) throws {
+        self.database = database
+        self.log = log
+        self.onChange = onChange
+        state = Monitor(State(devices: try database.savedDevices().map(PairedDevice.init)))
+    }
+
+    package var all: [PairedDevice] { state.update { $0.devices } }
+
+    package func device(_ id: String) -> PairedDevice? { all.first { $0.id == id } }
+
+    package func device(withKey key: String) -> PairedDevice? {
+        let hash = Secret.hash(key)
+        return all.first { $0.keyHash == hash }
+    }
+
+    package func note(connected ids: Set<String>) { state.update { $0.connected = ids } }
+
+    var listed: [ListedDevice] {
+        let connected = state.update { $0.connected }
+        return all.filter { $0.purpose == .device }.map {
+            ListedDevice(
+                id: $0.id, name: $0.name, rights: $0.rights.listed, pairedAt: $0.pairedAt,
+                connected: connected.contains($0.id))
+        }
+    }
+
+    func invite(_ rights: Set<Right>, for purpose: Invitation.Purpose, at now: Seconds) -> Invitation {
+        state.update { $0.invitations.add(rights: rights, purpose: purpose, at: now) }
+    }
+
+    /// Looks, without using the invitation up.
+    package func invitation(for proof: Proof, at now: Seconds) throws -> Invitation {
+        try state.update { try $0.invitations.find(proof, at: now) }
+    }
+
+    /// A browser that is `known` keeps its key and gains the rights; any other gets a new key. The link is
+    /// used up only once the device is saved.
+    package func redeem(
+        _ invitation: Invitation, name: String?, known: String?, from address: IPAddress, at now: Seconds
+    ) throws -> (device: PairedDevice, key: String?) {
+        let name = try name.map(PairedDevice.checked(name:))
+        let outcome = try saving.update { _ -> (device: PairedDevice, key: String?) in
+            _ = try self.invitation(for: .secret(invitation.secret), at: now)
+            let outcome: (device: PairedDevice, key: String?)
+            if invitation.purpose == .device, let known, self.device(known)?.purpose == .device {
+                outcome = (try save(known) { $0.rights.formUnion(invitation.rights) }, nil)
+            } else {
+                outcome = try enrol(invitation, name: name)
+            }
+            state.update { $0.invitations.use(invitation) }
+            return outcome
+        }
+        onChange()
+        let device = outcome.device
+        if device.purpose != .device {
+            log("A dashboard was opened from \(address).")
+        } else if outcome.key != nil || invitation.worksOnce {
+            log(
+                "Paired \(device.name.quoted) (device \(device.id)) from \(address), with \(device.rights.listed.names)."
+            )
+        }
+        return outcome
+    }
+
+    @discardableResult
+    package func change(_ id: String, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {
+        let changed = try saving.update { _ in try save(id, edit) }
+        onChange()
+        return changed
+    }
+
+    func grant(_ id: String, _ rights: Set<Right>) throws {
+        let device = try change(id) { $0.rights = rights }
+        log("\(device.name.quoted) (device \(id)) now has \(rights.listed.names).")
+    }
+
+    /// Cuts the device off before it turns to the disk, which may be slow or full.
+    func revoke(_ id: String) throws {
+        let revoked = state.update { state -> PairedDevice? in
+            guard let index = state.devices.firstIndex(where: { $0.id == id }) else { return nil }
+            defer { state.distrust(id) }
+            return state.devices.remove(at: index)
+        }
+        if let revoked {
+            onChange()
+            log("Revoked \(revoked.name.quoted) (device \(id)), and voided the open links.")
+        }
+        let wasSaved: Bool
+        do {
+            wasSaved = try database.removeDevice(id)
+        } catch {
+            throw Failure(.failed, "\(error) Then revoke \(id.quoted) again, or a restart brings it back.")
+        }
+        guard wasSaved || revoked != nil else { throw unknown(id) }
+    }
+
+    private func enrol(_ invitation: Invitation, name: String?) throws -> (device: PairedDevice, key: String?)
+    {
+        let key = Secret.hexadecimal(bytes: 32)
+        let isDashboard = invitation.purpose != .device
+        var device = PairedDevice(
+            id: "dashboard-" + Secret.hexadecimal(bytes: 8),
+            name: isDashboard ? "Dashboard" : name ?? "Phone",
+            rights: invitation.rights, purpose: invitation.purpose, pairedAt: time(nil),
+            keyHash: Secret.hash(key))
+        if !isDashboard {
+            guard listed.count < Self.deviceLimit else {
+                throw Failure(
+                    .busy,
+                    "The host has \(Self.deviceLimit) paired devices, which is its limit. "
+                        + "Remove one with 'tiltwire devices revoke'.")
+            }
+            device.id = try database.add(device.saved)
+        }
+        state.update { state in
+            state.devices.append(device)
+            let stale = state.devices.filter { $0.purpose != .device }.dropLast(Self.dashboardLimit)
+            state.devices.removeAll(where: stale.contains)
+        }
+        return (device, key)
+    }
+
+    private func save(_ id: String, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {
+        guard let before = device(id) else { throw unknown(id) }
+        var after = before
+        edit(&after)
+        guard after != before else { return after }
+        try database.update(after.saved)
+        state.update { state in
+            state.devices = state.devices.map { $0.id == id ? after : $0 }
+            if before.rights.contains(.admin), !after.rights.contains(.admin) { state.distrust(id) }
+        }
+        return after
+    }
+
+    private func unknown(_ id: String) -> Failure {
+        Failure(.notFound, "No paired device has the id \(id.quoted). 'tiltwire devices list' shows them.")
+    }
+}

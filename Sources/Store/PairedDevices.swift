@@ -1,0 +1,63 @@
+/// A paired device as it is stored.
+package struct SavedDevice: Sendable {
+    package let id: String
+    package var name: String
+    package var rights: [String]
+    /// In seconds since 1970.
+    package let pairedAt: Int
+    /// The SHA-256 of a browser's key. The key itself is never stored.
+    package let keyHash: [UInt8]?
+    package var mode: String?
+    package var sensitivity: Double?
+
+    package init(
+        id: String, name: String, rights: [String], pairedAt: Int, keyHash: [UInt8]?, mode: String?,
+        sensitivity: Double?
+    ) {
+        self.id = id
+        self.name = name
+        self.rights = rights
+        self.pairedAt = pairedAt
+        self.keyHash = keyHash
+        self.mode = mode
+        self.sensitivity = sensitivity
+    }
+}
+
+extension Database {
+    static let devicesTable = """
+        CREATE TABLE devices (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, rights TEXT NOT NULL,
+            paired_at INTEGER NOT NULL, key_hash BLOB UNIQUE, mode TEXT, sensitivity REAL
+        ) STRICT
+        """
+
+    /// In the order of pairing.
+    package func savedDevices() throws -> [SavedDevice] {
+        try rows("SELECT id, name, rights, paired_at, key_hash, mode, sensitivity FROM devices ORDER BY id") {
+            SavedDevice(
+                id: $0[0], name: $0[1], rights: ($0[2] as String).split(separator: ",").map(String.init),
+                pairedAt: $0[3], keyHash: $0[4], mode: $0[5], sensitivity: $0[6])
+        }
+    }
+
+    /// Ignores the device's id, and returns one that no device has had before.
+    package func add(_ device: SavedDevice) throws -> String {
+        try rows(
+            "INSERT INTO devices (name, rights, paired_at, key_hash) VALUES (?, ?, ?, ?) RETURNING id",
+            device.name, device.rights.joined(separator: ","), device.pairedAt, device.keyHash
+        ) { $0[0] as String }[0]
+    }
+
+    /// Never brings a removed device back.
+    package func update(_ device: SavedDevice) throws {
+        try run(
+            "UPDATE devices SET name = ?, rights = ?, mode = ?, sensitivity = ? WHERE id = ?", device.name,
+            device.rights.joined(separator: ","), device.mode, device.sensitivity, device.id)
+    }
+
+    /// False if there was no such device. Ids are compared as text, so that "03" is not "3".
+    package func removeDevice(_ id: String) throws -> Bool {
+        try run("DELETE FROM devices WHERE CAST(id AS TEXT) = ?", id) > 0
+    }
+}

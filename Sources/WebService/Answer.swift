@@ -1,0 +1,55 @@
+import Basics
+import WebServer
+
+/// A JSON response.
+struct Answer: Error, Equatable, Sendable {
+    let status: Int
+    let json: [UInt8]
+
+    init(json: [UInt8]) {
+        status = 200
+        self.json = json
+    }
+
+    init(_ failure: Failure, status: Int? = nil) {
+        self.status = status ?? failure.code.httpStatus
+        json = (try? JSON.bytes(["error": failure])) ?? []
+    }
+
+    /// A command's outcome. Its `unauthenticated` is about a relay's secret, and 401 would make the page
+    /// think that it is no longer paired.
+    init(_ outcome: Result<[UInt8], Failure>) {
+        switch outcome {
+        case .success(let json): self.init(json: json)
+        case .failure(let failure): self.init(failure, status: failure.code == .unauthenticated ? 424 : nil)
+        }
+    }
+
+    init(wrapping error: any Error) { self = error as? Answer ?? Answer(Failure(wrapping: error)) }
+}
+
+extension Failure.Code {
+    fileprivate var httpStatus: Int {
+        switch self {
+        case .badArguments: 400
+        case .unauthenticated: 401
+        case .forbidden: 403
+        case .unknownCommand: 404
+        case .coolingDown: 409
+        case .expired: 410
+        case .notFound: 422
+        case .busy: 429
+        case .failed: 500
+        case .unreachable: 502
+        case .outcomeUnknown: 504
+        }
+    }
+}
+
+extension Connection {
+    func respond(_ answer: Answer, cookie: String? = nil, allow: String? = nil) {
+        respond(
+            answer.status, ["Content-Type": "application/json", "Set-Cookie": cookie, "Allow": allow],
+            body: answer.json)
+    }
+}

@@ -1,0 +1,23 @@
+import Basics
+
+package struct WebOptions: Sendable {
+    package var port = Product.defaultPort
+    /// The paths of the user's own PEM files.
+    package var certificate: (chain: String, key: String)?
+    /// What `hostName` returned.
+    package var name: String?
+    package var isPublic = false
+
+    package init() {}
+
+    /// The text as links and certificates spell it. Nil if it is neither a DNS name nor an address.
+    package static func hostName(_ text: String) -> String? {
+        if let address = IPAddress(text) { return address.description }
+        let name = (text.hasSuffix(".") ? text.dropLast() : text[...]).lowercased()
+        let isValid = name.split(separator: ".", omittingEmptySubsequences: false).allSatisfy { label in
+            (1...63).contains(label.count)
+                && label.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "-") }
+        }
+        return isValid && name.count <= 253 ? name : nil
+    }
+}

@@ -1,0 +1,99 @@
+import Basics
+import Commands
+import Engine
+import Input
+import Pairing
+import Posix
+import Store
+import WebServer
+
+/// The web port, bound but not yet served. Links can be made from it before the router exists.
+package struct WebPort: Sendable {
+    let options: WebOptions
+    let listener: Listener
+    let site: Site
+
+    /// Listens on the UDP socket's address.
+    package init(_ options: WebOptions, beside udp: Endpoint) throws(Failure) {
+        self.options = options
+        listener = try Listener(on: Endpoint(udp.address, port: options.port, scope: udp.scope))
+        site = Site(bound: listener.endpoint, udpPort: udp.port, givenName: options.name)
+    }
+
+    package var endpoint: Endpoint { listener.endpoint }
+    package var whereabouts: Whereabouts { site.whereabouts }
+}
+
+/// The pages, and all that they talk to. It belongs to the loop.
+package final class WebService: @unchecked Sendable {
+    let input: InputHub
+    let devices: DeviceService
+    let audience: Audience
+    let calls: Calls
+    let ownCertificate: OwnCertificate?
+    var gate: Gate
+    /// Changes whenever a device does.
+    private(set) var epoch = 0
+    private let site: Site
+    private var server: Server!
+    private var links = 0
+
+    package init(
+        on port: WebPort, router: Router, input: InputHub, players: Players, devices: DeviceService,
+        folder: DataFolder, database: Database, loop: Loop, workers: Workers, log: Log
+    ) throws {
+        self.input = input
+        self.devices = devices
+        site = port.site
+        gate = Gate(isPublic: port.options.isPublic, log: log)
+        // Tells this run's clock from any other's.
+        let run = Secret.hexadecimal(bytes: 8)
+        let errands = Errands(loop: loop, workers: workers)
+        audience = Audience(
+            router: router, input: input, players: players, devices: devices, errands: errands, loop: loop,
+            run: run)
+        calls = Calls(router: router, players: players, devices: devices, errands: errands, run: run)
+        ownCertificate =
+            port.options.certificate == nil
+            ? try OwnCertificate(for: site, in: folder, database: database, workers: workers, log: log) : nil
+
+        server = try Server(
+            loop: loop, listener: port.listener, commonHeaders: Self.commonHeaders, greet: greet)
+        try ownCertificate?.install(in: server)
+        if let files = port.options.certificate { try server.use(chainFile: files.chain, keyFile: files.key) }
+    }
+
+    package func devicesChanged() {
+        epoch += 1
+        calls.forgetRevokedDevices()
+        audience.devicesChanged()
+    }
+
+    package func relaysChanged() { audience.relaysChanged() }
+    package func inputChanged() { audience.inputChanged() }
+
+    func answers(to name: String) -> Bool { site.answers(to: name) || server.isCertified(for: name) }
+
+    func nextLink() -> Int {
+        links += 1
+        return links
+    }
+
+    private func greet(_ connection: Connection, peer: Endpoint, local: IPAddress) -> Visitor? {
+        let now = uptime()
+        guard gate.letIn(peer.address, at: now) else { return nil }
+        ownCertificate?.prepare(server, forConnectionTo: local, at: now)
+        return Visitor(connection, from: peer, service: self)
+    }
+
+    /// Browsers that do not count `wss` as `'self'` use the fallback, so the policy need not open the scheme.
+    private static let commonHeaders: Headers = [
+        "Content-Security-Policy":
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; manifest-src 'self'; "
+            + "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Referrer-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "no-store",
+    ]
+}

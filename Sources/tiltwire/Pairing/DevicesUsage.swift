@@ -1,0 +1,56 @@
+import Arguments
+import Basics
+import Commands
+import ControlSocket
+import FoundationEssentials
+import Pairing
+import Posix
+import Store
+
+let devicesUsage = Usage(
+    "devices", "List the paired devices, change their rights, or unpair them",
+    examples: ["tiltwire devices list"],
+    subcommands: [
+        Usage("list", "List the paired devices", options: [.json], examples: ["tiltwire devices list --json"])
+        {
+            let devices: [ListedDevice] = try callDevices("devices.list", Empty())
+            if $0.has("--json") {
+                Console.output.print(try JSON.text(devices))
+            } else if devices.isEmpty {
+                Console.messages.print("No device is paired. 'tiltwire pair' shows a link that pairs one.")
+            } else {
+                Console.output.print(table([["ID", "RIGHTS", "PAIRED", "STATE", "NAME"]] + devices.map(row)))
+            }
+        },
+        Usage(
+            "grant", "Replace a device's rights with these: control, relay, admin",
+            operands: ["ID", "RIGHT,..."], examples: ["tiltwire devices grant 3 control,relay"]
+        ) {
+            let (id, rights) = ($0.operands[0], try rightNames(in: $0.operands[1]))
+            let _: Empty = try callDevices("devices.grant", DeviceArguments(id: id, rights: rights))
+            Console.messages.print("Device \(id.printable) now has \(rights.joined(separator: ", ")).")
+        },
+        Usage(
+            "revoke", "Unpair a device at once, and void the open pairing links", operands: ["ID"],
+            examples: ["tiltwire devices revoke 3"]
+        ) {
+            let _: Empty = try callDevices("devices.revoke", DeviceArguments(id: $0.operands[0]))
+            Console.messages.print("Revoked device \($0.operands[0].printable).")
+        },
+    ])
+
+private func row(_ device: ListedDevice) -> [String] {
+    let day = Date(timeIntervalSince1970: Seconds(device.pairedAt)).formatted(.iso8601.year().month().day())
+    return [
+        device.id, device.rights.map(\.rawValue).joined(separator: ","), day,
+        device.connected ? "connected" : "away", device.name.printable,
+    ]
+}
+
+/// A running host keeps the keys in memory, so it must make the change itself.
+private func callDevices<Reply: Decodable>(_ command: String, _ arguments: some Encodable) throws -> Reply {
+    if let host = try HostConnection(in: .current) { return try host.call(command, arguments) }
+    let router = Router(try DeviceService(database: Database(in: .current)).commands)
+    let owner = Caller(rights: [.admin], deadline: .infinity)
+    return try JSON.decode(from: router.call(command, json: JSON.bytes(arguments), from: owner, at: 0).get())
+}
