@@ -1,1 +1,39 @@
+// The benchmark's C side. Functions that can fail return a negative errno. None closes a descriptor it is given.
 #pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Waits 200 µs, sends the bytes, and blocks until `events` has yielded a SYN_REPORT. Returns the nanoseconds
+// from just before the send, or -ETIMEDOUT after ten seconds.
+int64_t probe_time_packet(int socket, const void *bytes, size_t length, int events);
+
+// Takes what can be read from `events` without waiting, and returns the number of reports in it.
+int probe_drain_reports(int events);
+
+// Keeps the events of this node from the desktop for as long as the descriptor is open.
+int probe_grab(int events);
+
+// Answers each datagram with one fixed report. Returns only on failure.
+int floor_serve(int socket, int output);
+
+// Returns the descriptor of a new virtual mouse, which lasts as long as the process.
+int floor_create_mouse(void);
+
+// Returns in a new process, which does the work. The caller stays behind until that one ends or a signal
+// arrives, then ends every descendant, removes the folder, and exits in the same way.
+int process_supervise(const char *folder);
+
+// Starts a program in `folder`. It dies with the calling thread. Both lists end with NULL; `variables` holds
+// NAME=VALUE entries to add. A negative processor leaves it unpinned.
+int process_spawn(char *const *words, char *const *variables, const char *folder, int processor, int output);
+
+// Lists the processors that the calling thread may use, and returns their number.
+int process_processors(int *list, int capacity);
+
+// Confines the calling thread to these processors.
+int process_pin(const int *list, int count);
+
+// The files of Benchmarks/Embedded, so that the installed program needs no checkout.
+const char *embedded_python_host(void);
+const char *embedded_counter(void);

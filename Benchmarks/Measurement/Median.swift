@@ -1,1 +1,0 @@
-package func median(_ values: [Double]) -> Double { values.sorted()[values.count / 2] }

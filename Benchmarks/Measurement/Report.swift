@@ -1,0 +1,96 @@
+import Basics
+
+/// One run of the benchmark, as it is saved. Readers ignore fields that they do not know and match entries by
+/// `id`, so new measurements need no new format. A field that is added must be optional.
+package struct Report: Codable, Equatable, Sendable {
+    package static let currentFormat = 1
+
+    package var format = currentFormat
+    /// Of the measured host.
+    package var version: String
+    package var date: String
+    package var machine: Machine
+    /// Where the emulated lineups ran.
+    package var guest: Machine?
+    package var lineups: [Lineup] = []
+    package var figures: [Figure] = []
+    /// What was left out, and why.
+    package var notes: [String] = []
+
+    package init(version: String, date: String, machine: Machine) {
+        self.version = version
+        self.date = date
+        self.machine = machine
+    }
+
+    package init(decoding bytes: [UInt8]) throws(Failure) {
+        struct Header: Decodable { let format: Int }
+        let header: Header = try JSON.decode(from: bytes)
+        guard header.format <= Self.currentFormat else {
+            throw Failure(
+                .badArguments, "It has format \(header.format). Read it with a newer tiltwire-bench.")
+        }
+        self = try JSON.decode(from: bytes)
+    }
+
+    package mutating func add(emulated other: Report) {
+        guest = other.machine
+        for var lineup in other.lineups {
+            lineup.emulated = true
+            lineups.append(lineup)
+        }
+        for text in other.notes { note(text) }
+    }
+
+    package mutating func note(_ text: String) {
+        if !notes.contains(text) { notes.append(text) }
+    }
+
+    /// What falls short of a required target.
+    package var misses: [String] {
+        let slow = lineups.flatMap { lineup in
+            lineup.contenders.flatMap { timing in
+                timing.checks.filter { $0.verdict == .missed }.map { "\(lineup.heading): \($0.name)" }
+            }
+        }
+        return slow + figures.filter { $0.check?.verdict == .missed }.map(\.name)
+    }
+}
+
+package struct Machine: Codable, Equatable, Sendable, CustomStringConvertible {
+    package var processor: String
+    package var processors: Int
+    package var kernel: String
+    package var system: String
+    /// The one-minute load average before the run.
+    package var load: Double
+
+    package init(processor: String, processors: Int, kernel: String, system: String, load: Double) {
+        self.processor = processor
+        self.processors = processors
+        self.kernel = kernel
+        self.system = system
+        self.load = load
+    }
+
+    package var description: String { "\(processors) × \(processor), \(kernel), \(system)" }
+}
+
+/// A result that is a single number.
+package struct Figure: Codable, Equatable, Sendable {
+    package var id: String
+    package var name: String
+    package var value: Double
+    package var unit: String
+    package var target: Target?
+
+    package init(_ id: String, _ name: String, _ value: Double, unit: String = "", target: Target? = nil) {
+        self.id = id
+        self.name = name
+        self.value = value
+        self.unit = unit
+        self.target = target
+    }
+
+    var check: Check? { target.map { Check(name: name, value: value, target: $0) } }
+}

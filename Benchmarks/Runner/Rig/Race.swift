@@ -1,0 +1,90 @@
+import Measurement
+
+/// A program, and the way that packets reach it.
+struct Contender: Sendable {
+    let entrant: Entrant
+    let program: Program
+    var transport = Transport.classic
+    /// It would take the processor from the others, so it is stopped except for its own turn.
+    var spins = false
+
+    static let floor = Contender(entrant: Entrant("floor", "Floor"), program: .floor, transport: .sessionless)
+}
+
+/// One run: contenders that are started afresh and then timed in turn.
+final class Race {
+    let servers: [Server]
+    /// In microseconds, by contender.
+    private(set) var samples: [[Double]] = []
+    private let contenders: [Contender]
+    private let players: [any Player]
+    private var rounds = 0
+
+    init(_ contenders: [Contender], on bench: Bench, output: Output) throws {
+        self.contenders = contenders
+        servers = try contenders.map { try Server($0.program, on: bench, output: output) }
+        players = try zip(contenders, servers).map { try $0.transport.prepare($1) }.map { try $0() }
+        for (contender, server) in zip(contenders, servers) where contender.spins { server.child.pause() }
+
+        let warmUp = min(bench.plan.samples / 5, 200)
+        samples = contenders.map { _ in [] }
+        for _ in 0..<warmUp { try round() }
+        samples = contenders.map { _ in [] }
+    }
+
+    /// Takes one sample of each contender.
+    func round() throws {
+        for index in visitingOrder(round: rounds, contenders: contenders.count) {
+            let (server, player) = (servers[index], players[index])
+            if contenders[index].spins {
+                // The untimed packet shows that it is spinning again. Its turn comes every round, so no pause
+                // is long enough to end its session.
+                server.child.resume()
+                try server.time(player)
+            }
+            samples[index].append(try server.time(player))
+            if contenders[index].spins { server.child.pause() }
+        }
+        rounds += 1
+    }
+
+    /// A report too many would have stopped every later clock early.
+    func checkForStrayReports() throws {
+        for server in servers where try server.drain() > 0 {
+            throw server.child.failure("wrote more reports than it got packets")
+        }
+    }
+}
+
+extension Bench {
+    /// Times the floor and the contenders, and reports them as a lineup. `drive` may take the place of the
+    /// plain series of rounds.
+    func race(
+        _ id: String, _ title: String, _ rivals: [Contender], output: Output, probeOn processor: Int32? = nil,
+        drive: ((Race) throws -> Void)? = nil
+    ) throws {
+        try Processors.pin(to: [processor ?? processors.main])
+        let contenders = [.floor] + rivals
+        let runs = try (0..<plan.runs).map { _ in
+            let race = try Race(contenders, on: self, output: output)
+            if let drive {
+                try drive(race)
+            } else {
+                for _ in 0..<plan.samples { try race.round() }
+            }
+            try race.checkForStrayReports()
+            return race.samples
+        }
+        report.lineups.append(
+            Lineup(id: id, title: title, output: output.name, entrants: contenders.map(\.entrant), runs: runs)
+        )
+    }
+
+    /// The processor that contenders do not use. Without one, the report says what had to be left out.
+    func secondProcessor(for purpose: String) -> Int32? {
+        if processors.other == nil {
+            report.note("Not measured, for lack of a second processor: \(purpose).")
+        }
+        return processors.other
+    }
+}

@@ -1,0 +1,135 @@
+"""Counts what the release binary does for each packet, with Benchmarks/Embedded/counter.c preloaded."""
+
+import math
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from classic import BUTTON, IDS, PING, Remote, button, packet, rotation
+from events import Events
+from programs import ROOT, wait_for
+
+PACKETS = 320
+JUNK = [b"", bytes(24), bytes(1400), packet(9), packet(BUTTON, b"\x0a"), rotation(math.nan), rotation(1e300)]
+
+CONTROL = """
+#include <fcntl.h>
+#include <malloc.h>
+#include <openssl/crypto.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+int main(int count, char **words) {
+    void *block;
+    for (int round = atoi(words[1]); round > 0; round--) {
+        malloc(1), calloc(1, 1), realloc(NULL, 1), memalign(64, 1), aligned_alloc(64, 64), valloc(1);
+        posix_memalign(&block, 64, 1), strdup("");
+        OPENSSL_zalloc(1);
+        write(1, "a", 1), writev(1, &(struct iovec){"b", 1}, 1);
+    }
+}
+"""
+
+
+class Counts(NamedTuple):
+    own: int
+    library: int
+    writes: int
+
+    def since(self, earlier):
+        return Counts(*(now - then for now, then in zip(self, earlier, strict=True)))
+
+
+def read_counts(path, descriptor):
+    own, library, *writes = memoryview(path.read_bytes()).cast("Q")
+    return Counts(own, library, writes[descriptor])
+
+
+@pytest.fixture(scope="module")
+def counter(tmp_path_factory):
+    library = tmp_path_factory.mktemp("counter") / "counter.so"
+    source = ROOT / "Benchmarks/Embedded/counter.c"
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", library, source], check=True)
+    return str(library)
+
+
+class CountedHost:
+    def __init__(self, user, counter, folder, *options):
+        self.file, self.output = folder / "counts", folder / "events"
+        env = {"LD_PRELOAD": counter, "TILTWIRE_COUNTS": str(self.file)}
+        self.program = user.start_host("--allow", "127.0.0.1/32", "--output", self.output, *options, env=env)
+        self.proc = Path(f"/proc/{self.program.pid}")
+        links = (self.proc / "fd").iterdir()
+        (self.descriptor,) = (int(link.name) for link in links if link.resolve() == self.output.resolve())
+
+    def counts(self):
+        """Waits until every thread sleeps, so that the work after the last reply is counted too."""
+        wait_for(lambda: all(") S " in file.read_text() for file in self.proc.glob("task/*/stat")), "rest")
+        return read_counts(self.file, self.descriptor)
+
+
+def turn(step):
+    return rotation(0.3, 0.1 * (step % 2), 0.001 * step)
+
+
+def press(step):
+    return button(list(IDS)[step // 2 % 16], 1 - step % 2)
+
+
+def send(remote, packets):
+    for each in packets:
+        remote.sync(each)
+
+
+def test_the_counter_sees_every_way_to_allocate_and_write(counter, tmp_path):
+    program = tmp_path / "control"
+    compiler = ["cc", "-w", "-fno-builtin", "-xc", "-", "-o", program, "-lcrypto"]
+    subprocess.run(compiler, input=CONTROL, text=True, check=True)
+
+    def counts(rounds):
+        file = tmp_path / f"counts{rounds}"
+        env = os.environ | {"LD_PRELOAD": counter, "TILTWIRE_COUNTS": str(file)}
+        assert subprocess.check_output([program, str(rounds)], env=env) == b"ab" * rounds
+        return read_counts(file, 1)
+
+    assert counts(11).since(counts(1)) == Counts(own=80, library=10, writes=20)
+
+
+def test_the_counter_sees_the_hosts_own_allocations(user, counter, tmp_path):
+    host = CountedHost(user, counter, tmp_path)
+    before = host.counts()
+    user.json("status")
+    assert host.counts().own > before.own
+
+
+@pytest.mark.parametrize("mode", ["aim", "pointer"])
+@pytest.mark.parametrize("make", [turn, press])
+def test_a_classic_packet_costs_one_write_and_no_allocation(user, counter, tmp_path, mode, make):
+    host = CountedHost(user, counter, tmp_path, "--mode", mode)
+    remote = Remote(host.program.port).sync().sync(turn(-1))
+    before = host.counts()
+    send(remote, map(make, range(PACKETS)))
+    assert host.counts().since(before) == Counts(own=0, library=0, writes=PACKETS)
+    assert len(Events(host.output).reports) == PACKETS
+
+
+def test_pings_and_junk_cost_no_write_and_no_allocation(user, counter, tmp_path):
+    host = CountedHost(user, counter, tmp_path)
+    remote = Remote(host.program.port).sync()
+    stranger = Remote(host.program.port, source="127.0.0.2")
+
+    def send_junk(rounds):
+        for _ in range(rounds):
+            stranger.send(packet(PING))
+            remote.sync(*JUNK)
+
+    # The first three drops of each kind are logged, which does allocate.
+    send_junk(3)
+    before = host.counts()
+    send_junk(40)
+    assert host.counts().since(before) == Counts(own=0, library=0, writes=0)
+    assert sum(user.json("status")["drops"].values()) == (len(JUNK) + 1) * 43

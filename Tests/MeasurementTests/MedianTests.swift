@@ -1,4 +1,0 @@
-import Measurement
-import Testing
-
-@Test func theMedianIsTheMiddleValue() { #expect(median([3, 1, 2]) == 2) }

@@ -1,0 +1,33 @@
+import Measurement
+import Testing
+
+@Test(arguments: [(0, 1), (50, 500), (99, 990), (99.9, 999), (100, 1000)] as [(Double, Double)])
+func percentilesGoByNearestRank(percentile: Double, expected: Double) {
+    #expect(Distribution((1...1000).reversed().map(Double.init))[percentile] == expected)
+}
+
+@Test func aPercentileBetweenRanksTakesTheHigher() {
+    #expect(Distribution([10, 20, 30])[50] == 20)
+    #expect(Distribution([10, 20, 30])[67] == 30)
+}
+
+@Test func theMedianOfAnEvenNumberLiesBetweenTheMiddleTwo() {
+    #expect(Distribution([9, 1, 4]).median == 4)
+    #expect(Distribution([9, 1, 4, 2]).median == 3)
+}
+
+@Test func everyContenderTakesEveryPlaceInTheOrder() {
+    let orders = (0..<4).map { visitingOrder(round: $0, contenders: 3) }
+    #expect(orders == [[0, 1, 2], [1, 2, 0], [2, 0, 1], [0, 1, 2]])
+}
+
+@Test(arguments: [1000, 1999, 37_500, 999_999] as [Double])
+func theSearchEndsJustBelowTheLimit(limit: Double) {
+    let found = highestRate(from: 1000, upTo: 1e6, precision: 0.05) { $0 <= limit }
+    #expect((limit / 1.05...limit).contains(found))
+}
+
+@Test func theSearchStaysWithinItsBounds() {
+    #expect(highestRate(from: 1000, upTo: 5000, precision: 0.05) { _ in true } == 5000)
+    #expect(highestRate(from: 1000, upTo: 5000, precision: 0.05) { _ in false } == 0)
+}
