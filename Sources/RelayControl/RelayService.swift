@@ -1,15 +1,179 @@
+import Basics
 import Commands
+import Posix
+import Relay
 import Store
 
-/// The running host's relays.
+/// The saved relays and their commands. The host starts it; the command line uses it unstarted.
 package final class RelayService: Sendable {
+    /// A kept connection gets less time than a new one, so that a new one can still be tried.
+    private static let keptPatience: Seconds = 1.5
+
+    private let catalog: RelayCatalog
+    private let log: @Sendable (String) -> Void
+    private let onChange: @Sendable () -> Void
+    private let willSend: @Sendable () -> Void
+    /// By name; nil until started.
+    private let kept = Monitor<[String: KeptConnection]?>(nil)
+
+    /// `onChange` says that `relay.list` has news. It and `log` are called from any thread, under no lock.
+    /// For `willSend`, see `RelayOperation`.
     package init(
         database: Database, log: @escaping @Sendable (String) -> Void,
-        onChange: @escaping @Sendable () -> Void
-    ) {}
-
-    package var commands: [Command] { [] }
+        onChange: @escaping @Sendable () -> Void, willSend: @escaping @Sendable () -> Void = {}
+    ) {
+        catalog = RelayCatalog(database: database)
+        self.log = log
+        self.onChange = onChange
+        self.willSend = willSend
+    }
 
     /// Opens the connections that are to be kept, without waiting for them.
-    package func start() throws {}
+    package func start() throws {
+        kept.update { $0 = $0 ?? [:] }
+        try reconcile()
+    }
+
+    package var commands: [Command] {
+        [
+            Command("relay.scan", right: .admin, summary: "List a Brick Daemon's devices") {
+                (scan: RelayArguments.Scan, _) in
+                try ScannedDevice.scan(Daemon(host: scan.host, port: scan.port, secret: scan.secret))
+            },
+            Command("relay.add", right: .admin, summary: "Check a relay and save it") {
+                (new: RelayArguments.Add, _) in
+                try self.catalog.add(new) { _ = try DaemonConnection(to: $0.daemon, uid: $0.uid) }
+                return try self.announce(new.name)
+            },
+            Command("relay.remove", right: .admin, summary: "Forget a saved relay") {
+                (relay: RelayArguments.Name, _) in
+                try self.catalog.database.remove(self.catalog.find(relay.name))
+                try self.reconcile()
+                self.onChange()
+                return relay
+            },
+            Command("relay.connect", right: .admin, summary: "Keep a relay connected, and try at once") {
+                (relay: RelayArguments.Name, _) in try self.keepConnected(true, relay.name)
+            },
+            Command("relay.disconnect", right: .admin, summary: "Stop keeping a relay connected") {
+                (relay: RelayArguments.Name, _) in try self.keepConnected(false, relay.name)
+            },
+            Command("relay.set", right: .admin, summary: "Close or open a relay until further notice") {
+                (use: RelayArguments.Use, caller) in
+                guard let on = use.on else {
+                    throw Failure(.badArguments, "The field 'on' is missing. Give true or false.")
+                }
+                return try self.perform(.set(on: on), use, for: caller)
+            },
+            Command("relay.pulse", right: .relay, summary: "Close a relay for its duration") {
+                try self.perform(.pulse, $0, for: $1)
+            },
+            Command("relay.status", right: .relay, summary: "Ask a relay whether it is closed") {
+                try self.perform(.status, $0, for: $1)
+            },
+            Command("relay.list", right: .relay, summary: "List the saved relays") { (_: Empty, caller) in
+                try self.reconcile().map { try self.entry($0, forAdmin: caller.rights.allow(.admin)) }
+            },
+        ]
+    }
+
+    private func perform(
+        _ action: RelayOperation.Action, _ use: RelayArguments.Use, for caller: Caller
+    ) throws -> RelayReport {
+        let isAdmin = caller.rights.allow(.admin)
+        guard use.host == nil, use.uid == nil, isAdmin || (use.channel == nil && use.ms == nil) else {
+            throw Failure(
+                isAdmin ? .badArguments : .forbidden, "This command takes a saved relay. Give its name only.")
+        }
+        let target = try RelayTarget(catalog.find(use.name)).overriding(channel: use.channel, ms: use.ms)
+        let before = target.recordedCooldown
+        defer { if target.recordedCooldown != before { onChange() } }
+        do {
+            let operation = RelayOperation(action, on: target, deadline: caller.deadline, willSend: willSend)
+            var report = try run(operation, on: target)
+            if let deed = action.deed { log("\(target.label) \(deed)\(caller.mention).") }
+            if !isAdmin { (report.uid, report.channel, report.kind) = (nil, nil, nil) }
+            return report
+        } catch {
+            let failure = Failure(wrapping: error)
+            if action != .status, failure.code != .coolingDown {
+                log("\(target.label) had a command fail\(caller.mention). \(failure)")
+            }
+            throw isAdmin ? failure : failure.withoutAddresses(of: target)
+        }
+    }
+
+    /// Uses the kept connection if it works, and else tries one of its own. Nothing waits for a retry.
+    private func run(_ operation: RelayOperation, on target: RelayTarget) throws -> RelayReport {
+        guard let keeper = keeper(of: target) else { return try operation.run() }
+        do {
+            let report = try keeper.borrow { try operation.run(on: $0, patience: Self.keptPatience) }
+            if let report { return report }
+        } catch let failure as Failure where failure.code == .unreachable || failure.code == .notFound {
+            // It had died unnoticed, and the command was not sent.
+        }
+        let report = try operation.run()
+        if keeper.retryNow() { onChange() }
+        return report
+    }
+
+    private func keepConnected(_ keep: Bool, _ name: String) throws -> RelayEntry {
+        let saved = try catalog.find(name)
+        try catalog.database.setKeepConnected(keep, for: saved)
+        return try announce(name)
+    }
+
+    /// Acts on a change to the saved relay, and tells of it.
+    private func announce(_ name: String) throws -> RelayEntry {
+        try reconcile()
+        _ = kept.update { $0?[name] }?.retryNow()
+        onChange()
+        return try entry(catalog.find(name), forAdmin: true)
+    }
+
+    private func entry(_ saved: SavedRelay, forAdmin: Bool) throws -> RelayEntry {
+        let target = try RelayTarget(saved)
+        return RelayEntry(
+            target, state: keeper(of: target)?.state ?? .disconnected, keepConnected: saved.keepConnected,
+            forAdmin: forAdmin)
+    }
+
+    /// The device must match too: a relay may just have been replaced under its name.
+    private func keeper(of target: RelayTarget) -> KeptConnection? {
+        kept.update { $0?.values.first { $0.target.name == target.name } }
+            .flatMap { ($0.target.daemon, $0.target.uid) == (target.daemon, target.uid) ? $0 : nil }
+    }
+
+    /// Makes the kept connections follow the database, whoever wrote to it.
+    @discardableResult
+    private func reconcile() throws -> [SavedRelay] {
+        try kept.update { kept in
+            let saved = try catalog.database.savedRelays()
+            guard let current = kept else { return saved }
+            // A damaged row must not stop the host from starting. The commands report it.
+            let wanted = saved.filter(\.keepConnected).compactMap { try? ($0.name, RelayTarget($0)) }
+            for (name, keeper) in current where !wanted.contains(where: { $1 == keeper.target }) {
+                keeper.stop()
+                kept?[name] = nil
+            }
+            for (name, target) in wanted where kept?[name] == nil {
+                kept?[name] = try KeptConnection(to: target, log: log, onChange: onChange)
+            }
+            return saved
+        }
+    }
+}
+
+extension RelayOperation.Action {
+    fileprivate var deed: String? {
+        switch self {
+        case .status: nil
+        case .pulse: "was pulsed"
+        case .set(let on): on ? "was set on" : "was set off"
+        }
+    }
+}
+
+extension Caller {
+    fileprivate var mention: String { device.map { " for device \($0.printable)" } ?? "" }
 }

@@ -1,0 +1,212 @@
+import Basics
+
+package enum LinkState: Equatable, Sendable {
+    case disconnected
+    case connecting
+    case authenticating
+    case identifying
+    case ready
+    case failed(LinkFault)
+}
+
+/// One connection to a daemon, as a state machine: bytes and times go in, bytes and states come out.
+///
+/// It sends each request once. Whatever goes wrong ends the link for good, so a late answer can never be
+/// taken for that of a later request.
+package struct Link: Sendable {
+    /// How long an answer may take. The vendor's bindings wait as long.
+    package static let patience: Seconds = 2.5
+    /// An enumeration has no end marker: it is over when no new device has spoken for this long.
+    static let enumerationLull: Seconds = 0.6
+    static let deviceLimit = 1000
+
+    private enum Step {
+        case nonce, proof, identity, enumeration
+        /// After silence, a request for a nonce tells a missing secret, a missing device and a stranger apart.
+        case diagnosis
+        case answer
+    }
+
+    package private(set) var state = LinkState.disconnected
+    /// When `tick` is due; nil while nothing is awaited.
+    package private(set) var deadline: Seconds?
+    /// Once ready: the relay, or all that a scan found.
+    package private(set) var devices: [Identity] = []
+    /// To the last `send`.
+    package private(set) var answer: Answer?
+
+    private let uid: UID?
+    private let secret: Secret?
+    private var clientNonce: [UInt8] = []
+    private var limit = Seconds.infinity
+    private var step: Step?
+    private var awaited: (request: Packet, length: Int)?
+    /// The last one used. The vendor's bindings begin with 2, and so our captures can be compared with theirs.
+    private var sequence: UInt8 = 1
+    private var stream = PacketStream()
+    private var output: [UInt8] = []
+    private var openings: [Int: Seconds] = [:]
+
+    /// Without a UID, the link scans for devices.
+    package init(to uid: UID?, secret: Secret?) {
+        self.uid = uid
+        self.secret = secret
+    }
+
+    /// The link will be ready or failed by `limit`. The nonce is random, and needed only with a secret.
+    package mutating func connect(limit: Seconds, clientNonce: [UInt8]) {
+        self.limit = limit
+        self.clientNonce = clientNonce
+        state = .connecting
+    }
+
+    package mutating func connected(at now: Seconds) {
+        guard state == .connecting else { return }
+        guard secret != nil else { return identify(at: now) }
+        state = .authenticating
+        ask(.nonce, of: .daemon, as: .nonce, until: stepDeadline(from: now))
+    }
+
+    /// Does nothing unless the link is ready and awaits no other answer.
+    package mutating func send(_ request: Request, until deadline: Seconds) {
+        answer = nil
+        guard state == .ready, step == nil, let uid else { return }
+        ask(request, of: uid, as: .answer, until: deadline)
+    }
+
+    package mutating func takeOutput() -> [UInt8] {
+        defer { output = [] }
+        return output
+    }
+
+    /// When a timer was heard to open the channel, if one was since this was last asked.
+    package mutating func takeOpening(of channel: Int) -> Seconds? { openings.removeValue(forKey: channel) }
+
+    package mutating func received(_ bytes: [UInt8], at now: Seconds) {
+        guard isOpen else { return }
+        stream.append(bytes)
+        do {
+            while isOpen, let packet = try stream.next() { handle(packet, at: now) }
+        } catch {
+            blamePeer("sent a packet with the impossible length \(error.length)")
+        }
+    }
+
+    package mutating func peerClosed() {
+        guard isOpen else { return }
+        switch step {
+        case .nonce where !stream.isMidPacket: fail(.secretUnwanted)
+        case .proof: fail(.secretWrong)
+        case .diagnosis where !stream.isMidPacket: foundNothing()
+        default: blamePeer("closed the connection")
+        }
+    }
+
+    package mutating func tick(at now: Seconds) {
+        guard let deadline, now >= deadline else { return }
+        switch step {
+        case .enumeration where !devices.isEmpty:
+            becomeReady()
+        case .identity, .enumeration:
+            guard secret == nil else { return foundNothing() }
+            ask(.nonce, of: .daemon, as: .diagnosis, until: stepDeadline(from: now))
+        default:
+            blamePeer("gave no answer")
+        }
+    }
+
+    package mutating func fail(_ fault: LinkFault) {
+        stopWaiting()
+        output = []
+        state = .failed(fault)
+    }
+
+    private var isOpen: Bool { [.authenticating, .identifying, .ready].contains(state) }
+
+    private mutating func identify(at now: Seconds) {
+        state = .identifying
+        // A third of the time that is left is kept for the diagnosis.
+        let deadline = min(now + Self.patience, now + (limit - now) * 2 / 3)
+        if let uid { return ask(.identity, of: uid, as: .identity, until: deadline) }
+        output +=
+            Packet(uid: .everyone, function: Announcement.requestFunction, sequence: nextSequence()).bytes
+        (step, self.deadline) = (.enumeration, deadline)
+    }
+
+    private mutating func handle(_ packet: Packet, at now: Seconds) {
+        if let announcement = Announcement(packet) { return handle(announcement, at: now) }
+        if packet.sequence == 0, packet.uid == uid, let relay = devices.first?.relay {
+            for channel in relay.channelsOpened(by: packet) { openings[channel] = now }
+        }
+        guard let awaited, let step, packet.answers(awaited.request) else { return }
+        guard let answer = Answer(packet, expectedLength: awaited.length) else {
+            return blamePeer("sent a malformed answer")
+        }
+        stopWaiting()
+        switch (step, answer) {
+        case (.nonce, .done(let serverNonce)):
+            guard let proof = secret?.proof(serverNonce: serverNonce, clientNonce: clientNonce) else {
+                return fail(.noDigest)
+            }
+            ask(.authenticate(proof), of: .daemon, as: .proof, until: stepDeadline(from: now))
+        case (.nonce, .refused): fail(.secretUnwanted)
+        case (.proof, .done): identify(at: now)
+        case (.proof, .refused): fail(.secretWrong)
+        case (.identity, .done(let bytes)): accept(Identity(bytes))
+        case (.diagnosis, .done): fail(.secretMissing)
+        case (.identity, .refused), (.diagnosis, .refused): foundNothing()
+        case (.answer, _), (.enumeration, _): self.answer = answer
+        }
+    }
+
+    private mutating func handle(_ announcement: Announcement, at now: Seconds) {
+        let device = announcement.identity
+        if step == .enumeration {
+            let known = devices.firstIndex { $0.uid == device.uid }
+            if let known, announcement.isGone { devices.remove(at: known) }
+            guard known == nil, !announcement.isGone, devices.count < Self.deviceLimit else { return }
+            devices.append(device)
+            deadline = min(now + Self.enumerationLull, limit)
+        } else if state == .ready, device.uid == uid, announcement.isGone {
+            fail(.unknownDevice(device.uid))
+        }
+    }
+
+    private mutating func accept(_ identity: Identity?) {
+        guard let identity else { return blamePeer("sent a malformed identity") }
+        guard identity.relay != nil else { return fail(.notARelay(identity)) }
+        devices = [identity]
+        becomeReady()
+    }
+
+    private mutating func foundNothing() {
+        if let uid { fail(.unknownDevice(uid)) } else { becomeReady() }
+    }
+
+    private mutating func blamePeer(_ deed: String) {
+        let provedItself = !devices.isEmpty || step == .proof || (secret != nil && state == .identifying)
+        fail(provedItself ? .lost(deed) : .noDaemon(deed))
+    }
+
+    private mutating func becomeReady() {
+        stopWaiting()
+        state = .ready
+    }
+
+    private mutating func ask(_ request: Request, of uid: UID, as step: Step, until deadline: Seconds) {
+        let packet = Packet(
+            uid: uid, function: request.function, sequence: nextSequence(), wantsAnswer: true,
+            payload: request.payload)
+        output += packet.bytes
+        (self.step, awaited, self.deadline) = (step, (packet, request.answerLength), deadline)
+    }
+
+    private mutating func stopWaiting() { (step, awaited, deadline) = (nil, nil, nil) }
+
+    private func stepDeadline(from now: Seconds) -> Seconds { min(now + Self.patience, limit) }
+
+    private mutating func nextSequence() -> UInt8 {
+        sequence = sequence % 15 + 1
+        return sequence
+    }
+}

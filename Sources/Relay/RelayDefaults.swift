@@ -1,3 +1,0 @@
-package enum RelayDefaults {
-    package static let port: UInt16 = 4223
-}

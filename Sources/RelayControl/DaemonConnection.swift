@@ -1,0 +1,110 @@
+import Basics
+import COpenSSL
+import Glibc
+import Posix
+import Relay
+
+/// Drives a `Link` over a socket. Calls block, and only one thread may make them at a time.
+final class DaemonConnection: @unchecked Sendable {
+    /// The longest that a command takes, from the look-up of a name to the last answer.
+    static let timeLimit: Seconds = 5.4
+
+    private(set) var link: Link
+    private let address: HostAndPort
+    private let socket: Descriptor
+
+    /// Returns once the link is ready. Without a UID, that is when the scan is complete.
+    init(
+        to daemon: Daemon, uid: UID?, limit: Seconds = uptime() + timeLimit,
+        progress: (LinkState) -> Void = { _ in }
+    ) throws(Failure) {
+        address = daemon.address
+        link = Link(to: uid, secret: daemon.secret)
+        var nonce = [UInt8](repeating: 0, count: Secret.nonceLength)
+        // Starting OpenSSL's generator takes longer than a whole pulse, so it is left alone without a secret.
+        guard daemon.secret == nil || RAND_bytes(&nonce, Int32(Secret.nonceLength)) == 1 else {
+            throw Failure(.failed, "OpenSSL has no random numbers to offer. Check its configuration.")
+        }
+        link.connect(limit: limit, clientNonce: nonce)
+        progress(link.state)
+        socket = try dial(address, before: limit - 1)
+        link.connected(at: uptime())
+        while let deadline = link.deadline {
+            progress(link.state)
+            advance(until: deadline)
+        }
+        if let failure { throw failure }
+    }
+
+    var failure: Failure? {
+        if case .failed(let fault) = link.state { fault.failure(at: address) } else { nil }
+    }
+
+    /// A connection that was opened with a UID has one.
+    var relay: QuadRelay { link.devices[0].relay! }
+
+    /// Sends the request once. Nil if the link failed instead, and then the device may or may not have acted.
+    func ask(_ request: Request, until deadline: Seconds) -> Answer? {
+        // Otherwise the kernel goes on resending after we have given up or died, and the door moves minutes later.
+        discardUnsentOnClose(true)
+        link.send(request, until: deadline)
+        while let deadline = link.deadline { advance(until: deadline) }
+        if link.answer != nil { discardUnsentOnClose(false) }
+        return link.answer
+    }
+
+    func read(channel: Int, until deadline: Seconds) throws(Failure) -> ChannelReading {
+        let asked = uptime()
+        let isClosed = relay.isClosed(channel, in: try query(relay.readChannels, until: deadline))
+        let timerMs =
+            isClosed
+            ? relay.remainingMs(in: try query(relay.readTimer(channel: channel), until: deadline)) : 0
+        return ChannelReading(
+            asked: asked, isClosed: isClosed, timerMs: timerMs, opened: takeOpening(of: channel))
+    }
+
+    func takeOpening(of channel: Int) -> Seconds? { link.takeOpening(of: channel) }
+
+    /// Takes in what has arrived unasked.
+    func listen() { advance(until: 0) }
+
+    /// Any thread may call this. It returns early when bytes arrive, the peer leaves or `hangUp` is called.
+    func waitForNews(until deadline: Seconds) { _ = socket.wait(for: POLLIN, until: deadline) }
+
+    func hangUp() { shutdown(socket.raw, Int32(SHUT_RD)) }
+
+    private func query(_ request: Request, until deadline: Seconds) throws(Failure) -> [UInt8] {
+        switch ask(request, until: deadline) {
+        case .done(let bytes):
+            return bytes
+        case .refused(let reason):
+            throw Failure(
+                .failed,
+                "The bricklet would not tell its state (\(reason)). Check its firmware with Brick Viewer.")
+        case nil:
+            throw failure ?? LinkFault.lost("gave no answer").failure(at: address)
+        }
+    }
+
+    private func advance(until deadline: Seconds) {
+        do {
+            try socket.write(link.takeOutput(), before: deadline)
+            if socket.wait(for: POLLIN, until: deadline) {
+                let bytes = try socket.read(upTo: 4096)
+                if bytes.isEmpty { link.peerClosed() } else { link.received(bytes, at: uptime()) }
+            }
+        } catch {
+            switch error.code {
+            case EAGAIN: break
+            case ECONNRESET, EPIPE: link.peerClosed()
+            default: link.fail(.lost("cannot be reached (\(error))"))
+            }
+        }
+        link.tick(at: uptime())
+    }
+
+    private func discardUnsentOnClose(_ discard: Bool) {
+        var option = linger(l_onoff: discard ? 1 : 0, l_linger: 0)
+        setsockopt(socket.raw, SOL_SOCKET, SO_LINGER, &option, socklen_t(MemoryLayout<linger>.size))
+    }
+}

@@ -1,0 +1,346 @@
+"""A Brick Daemon with simulated devices and switchable faults.
+
+As a program it prints its port on the first line, then a line whenever a relay's channel moves.
+"""
+
+import argparse
+import contextlib
+import hmac
+import os
+import random
+import signal
+import socket
+import struct
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+QUAD_RELAY, QUAD_RELAY_V2, MASTER_BRICK, TEMPERATURE = 225, 2102, 13, 216
+GET_VALUE, SET_MONOFLOP, GET_MONOFLOP, MONOFLOP_DONE = 2, 3, 4, 8
+ANNOUNCEMENT, ENUMERATE, GET_IDENTITY = 253, 254, 255
+DAEMON_UID, GET_NONCE, AUTHENTICATE = 1, 1, 2
+INVALID_PARAMETER, NOT_SUPPORTED = 1, 2
+DIGITS = "123456789abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ"
+HEADER = struct.Struct("<IBBBB")
+
+
+def uid_text(number: int) -> str:
+    return (uid_text(number // 58) if number >= 58 else "") + DIGITS[number % 58]
+
+
+def uid_number(text: str) -> int:
+    return sum(DIGITS.index(digit) * 58**place for place, digit in enumerate(reversed(text)))
+
+
+def random_uid() -> str:
+    """Cooldowns are machine-wide, so runs that share a machine must not share a UID."""
+    return uid_text(random.SystemRandom().randrange(58**5, 2**32))
+
+
+def packet(uid: int, function: int, payload: bytes = b"", options: int = 0, error: int = 0) -> bytes:
+    return HEADER.pack(uid, HEADER.size + len(payload), function, options, error << 6) + payload
+
+
+class Refusal(Exception):
+    """Carries the protocol's error code."""
+
+
+@dataclass
+class Faults:
+    """Each can be changed while the daemon runs. A command is a request that switches a relay."""
+
+    silent: bool = False  # Reads everything and answers nothing.
+    split: bool = False  # Sends one byte at a time.
+    noise: bool = False  # Surrounds each answer with callbacks and near misses, in one write.
+    delay: float = 0  # Seconds before each request is handled.
+    lose_commands: bool = False  # Neither acts nor answers.
+    refuse_commands: int = 0  # Answers with this error code, and does not act.
+    lose_confirmations: bool = False  # Acts, and does not answer.
+    close_after_command: bool = False  # Acts, and hangs up.
+    garble_confirmations: bool = False  # Acts, and answers with an impossible length.
+    before_request: Callable[[int], object] | None = None  # Called with the function; may block.
+
+
+@dataclass
+class Device:
+    """Any device. Those with a quad relay's identifier also switch."""
+
+    identifier: int = QUAD_RELAY_V2
+    uid: str = field(default_factory=random_uid)
+    closed: list[bool] = field(default_factory=lambda: [False] * 4)
+    pulses: list[tuple[int, int]] = field(default_factory=list)  # Channel and ms of each monoflop.
+    moves: list[tuple[int, bool, float]] = field(default_factory=list)  # Channel, closed, monotonic time.
+    timers: dict[int, tuple[threading.Timer, float]] = field(default_factory=dict)  # With the time it ends.
+
+    @property
+    def number(self) -> int:
+        return uid_number(self.uid)
+
+    def identity(self) -> bytes:
+        fields = (self.uid.encode(), b"6Ct7da", b"a", 1, 0, 0, 2, 0, 3, self.identifier)
+        return struct.pack("<8s8sc6BH", *fields)
+
+    def is_command(self, function: int) -> bool:
+        return function in {QUAD_RELAY: (1, 3, 9), QUAD_RELAY_V2: (1, 3, 5)}.get(self.identifier, ())
+
+    def selection(self, payload: bytes) -> dict[int, bool]:
+        """The channels that a command names, with the value for each."""
+        if self.identifier == QUAD_RELAY:
+            chosen, values = struct.unpack("<HH", payload)
+            return {channel: bool(values >> channel & 1) for channel in range(4) if chosen >> channel & 1}
+        channel, value = struct.unpack("<B?", payload)
+        if channel > 3:
+            raise Refusal(INVALID_PARAMETER)
+        return {channel: value}
+
+
+@dataclass(eq=False)
+class Client:
+    connection: socket.socket
+    admitted: bool
+    nonce: bytes | None = None
+    writing: threading.Lock = field(default_factory=threading.Lock)
+
+    def hang_up(self) -> None:
+        with contextlib.suppress(OSError):
+            self.connection.shutdown(socket.SHUT_RDWR)
+
+
+class Daemon:
+    """Listens from its creation. After `stop`, `start` brings it back on the same port."""
+
+    def __init__(
+        self, devices: Iterable[Device], secret: str | None = None, host: str = "127.0.0.1", port: int = 0
+    ) -> None:
+        self.devices = list(devices)
+        self.secret, self.host, self.port = secret, host, port
+        self.faults = Faults()
+        self.requests: list[bytes] = []
+        self.commands: list[bytes] = []
+        self.clients: list[Client] = []
+        self.connections = 0
+        self.on_move: Callable[[Device, int, bool], object] = lambda *_: None
+        self._lock = threading.RLock()
+        self._bind()
+        self.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        self._listener.close()
+        for device in self.devices:
+            for timer, _end in list(device.timers.values()):
+                timer.cancel()
+
+    def start(self) -> None:
+        self._listener.listen(128)
+        self._acceptor = threading.Thread(target=self._accept, daemon=True)
+        self._acceptor.start()
+
+    def stop(self) -> None:
+        """Refuses connections from now on. The port stays bound, so that nothing else is given it."""
+        with contextlib.suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)
+        self._acceptor.join()
+        self._listener.close()
+        self._bind()
+        self.drop_clients()
+
+    def drop_clients(self) -> None:
+        for client in list(self.clients):
+            client.hang_up()
+
+    def unplug(self, device: Device) -> None:
+        self.devices.remove(device)
+        self.broadcast(packet(device.number, ANNOUNCEMENT, device.identity() + b"\2"))
+
+    def broadcast(self, data: bytes) -> None:
+        for client in list(self.clients):
+            if client.admitted:
+                self._send(client, data)
+
+    def switch(self, device: Device, channel: int, closed: bool, ms: int | None = None) -> None:
+        """Sets a channel as a client would. With `ms`, it flips back after that time."""
+        with self._lock:
+            if running := device.timers.pop(channel, None):
+                running[0].cancel()
+            if device.closed[channel] != closed:
+                device.closed[channel] = closed
+                device.moves.append((channel, closed, time.monotonic()))
+                self.on_move(device, channel, closed)
+            if ms is not None:
+                timer = threading.Timer(ms / 1000, self._end_monoflop, (device, channel))
+                timer.daemon = True
+                device.timers[channel] = (timer, time.monotonic() + ms / 1000)
+                timer.start()
+
+    def _end_monoflop(self, device: Device, channel: int) -> None:
+        with self._lock:
+            if channel not in device.timers or device.timers[channel][0] is not threading.current_thread():
+                return
+            closed = not device.closed[channel]
+            self.switch(device, channel, closed)
+            first = struct.pack("<HH", 1 << channel, closed << channel)
+            payload = first if device.identifier == QUAD_RELAY else bytes([channel, closed])
+            self.broadcast(packet(device.number, MONOFLOP_DONE, payload))
+
+    def _bind(self) -> None:
+        self._listener = socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET)
+        self._listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self._listener.bind((self.host, self.port))
+        self.port = self._listener.getsockname()[1]
+
+    def _accept(self) -> None:
+        with contextlib.suppress(OSError):
+            while True:
+                client = Client(self._listener.accept()[0], admitted=self.secret is None)
+                client.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                self.connections += 1
+                self.clients.append(client)
+                threading.Thread(target=self._serve, args=(client,), daemon=True).start()
+
+    def _serve(self, client: Client) -> None:
+        with client.connection, client.connection.makefile("rb") as stream, contextlib.suppress(OSError):
+            while len(header := stream.read(HEADER.size)) == HEADER.size and HEADER.size <= header[4] <= 80:
+                request = header + stream.read(header[4] - HEADER.size)
+                self.requests.append(request)
+                if hook := self.faults.before_request:
+                    hook(header[5])
+                if self.faults.delay:
+                    time.sleep(self.faults.delay)
+                if not self.faults.silent:
+                    self._handle(client, request)
+        self.clients.remove(client)
+
+    def _handle(self, client: Client, request: bytes) -> None:
+        uid, _, function, _, _ = HEADER.unpack_from(request)
+        device = next((device for device in self.devices if device.number == uid), None)
+        if uid == DAEMON_UID:
+            self._authenticate(client, request)
+        elif client.admitted and (uid, function) == (0, ENUMERATE):
+            for each in self.devices:
+                self.broadcast(packet(each.number, ANNOUNCEMENT, each.identity() + b"\0"))
+        elif client.admitted and device:
+            self._call(client, device, request)
+
+    def _authenticate(self, client: Client, request: bytes) -> None:
+        function, payload = request[5], request[HEADER.size :]
+        if function not in (GET_NONCE, AUTHENTICATE):
+            self._answer(client, request, error=NOT_SUPPORTED)
+        elif self.secret is not None and function == GET_NONCE:
+            client.nonce = os.urandom(4)
+            self._answer(client, request, client.nonce)
+        elif (
+            self.secret is not None
+            and client.nonce
+            and payload[4:] == hmac.digest(self.secret.encode(), client.nonce + payload[:4], "sha1")
+        ):
+            client.admitted = True
+            self._answer(client, request)
+        else:
+            client.hang_up()
+
+    def _call(self, client: Client, device: Device, request: bytes) -> None:
+        faults = self.faults if device.is_command(request[5]) else Faults()
+        if device.is_command(request[5]):
+            self.commands.append(request)
+        if faults.lose_commands:
+            return
+        try:
+            if faults.refuse_commands:
+                raise Refusal(faults.refuse_commands)
+            with self._lock:
+                result = self._run(device, request[5], request[HEADER.size :])
+        except Refusal as refusal:
+            return self._answer(client, request, error=refusal.args[0])
+        except (struct.error, IndexError):
+            return self._answer(client, request, error=INVALID_PARAMETER)
+        if faults.close_after_command:
+            client.hang_up()
+        elif faults.garble_confirmations:
+            self._send(client, request[:4] + b"\3" + request[5:8])
+        elif not faults.lose_confirmations:
+            self._answer(client, request, result)
+
+    def _run(self, device: Device, function: int, payload: bytes) -> bytes:
+        if function == GET_IDENTITY:
+            return device.identity()
+        if device.identifier not in (QUAD_RELAY, QUAD_RELAY_V2):
+            raise Refusal(NOT_SUPPORTED)
+        value = "<H" if device.identifier == QUAD_RELAY else "<B"
+        if function == GET_VALUE:
+            return struct.pack(value, sum(closed << channel for channel, closed in enumerate(device.closed)))
+        if function == GET_MONOFLOP:
+            (channel,) = struct.unpack("<B", payload)
+            ms = next((ms for pulsed, ms in reversed(device.pulses) if pulsed == channel), 0)
+            running = device.timers.get(channel)
+            remaining = max(round((running[1] - time.monotonic()) * 1000), 1) if running else 0
+            return struct.pack(value + "II", device.closed[channel], ms, remaining)
+        if function == SET_MONOFLOP:
+            (ms,) = struct.unpack("<I", payload[-4:])
+            for channel, closed in device.selection(payload[:-4]).items():
+                device.pulses.append((channel, ms))
+                self.switch(device, channel, closed, ms)
+        elif function == 1:
+            (mask,) = struct.unpack(value, payload)
+            for channel in range(4):
+                self.switch(device, channel, bool(mask >> channel & 1))
+        elif device.is_command(function):
+            for channel, closed in device.selection(payload).items():
+                self.switch(device, channel, closed)
+        else:
+            raise Refusal(NOT_SUPPORTED)
+        return b""
+
+    def _answer(self, client: Client, request: bytes, payload: bytes = b"", error: int = 0) -> None:
+        uid, _, function, options, _ = HEADER.unpack_from(request)
+        if not options & 8:
+            return
+        data = packet(uid, function, payload, options, error)
+        if self.faults.noise:
+            other_sequence = ((options >> 4) + 6) % 15 + 1 << 4 | 8
+            near_misses = [(uid ^ 4, function, options), (uid, 77, options), (uid, function, other_sequence)]
+            noise = b"".join(packet(u, f, options=o, error=INVALID_PARAMETER) for u, f, o in near_misses)
+            noise += packet(uid ^ 4, MONOFLOP_DONE, bytes(72))
+            data = noise + data + noise
+        self._send(client, data)
+
+    def _send(self, client: Client, data: bytes) -> None:
+        with client.writing, contextlib.suppress(OSError):
+            if not self.faults.split:
+                return client.connection.sendall(data)
+            for byte in data:
+                client.connection.sendall(bytes([byte]))
+                time.sleep(0.0005)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int, default=0, help="on 127.0.0.1; by default a free one")
+    parser.add_argument("--uid", default="dFs", help="the relay's UID (default dFs)")
+    parser.add_argument("--identifier", type=int, choices=(QUAD_RELAY, QUAD_RELAY_V2), default=QUAD_RELAY_V2)
+    parser.add_argument("--secret-file", type=argparse.FileType(), help="require the secret in this file")
+    switches = [name for name, value in vars(Faults()).items() if value is False]
+    parser.add_argument("--fault", action="append", choices=switches, default=[])
+    options = parser.parse_args()
+
+    endings = {signal.SIGINT, signal.SIGTERM}
+    signal.pthread_sigmask(signal.SIG_BLOCK, endings)
+    secret = options.secret_file.read().rstrip("\r\n") if options.secret_file else None
+    devices = [Device(options.identifier, options.uid), Device(TEMPERATURE, "tmp")]
+    with Daemon(devices, secret, port=options.port) as daemon:
+        for name in options.fault:
+            setattr(daemon.faults, name, True)
+        daemon.on_move = lambda device, channel, closed: print(
+            f"Simulated relay {device.uid}: channel {channel} {'closed' if closed else 'opened'}", flush=True
+        )
+        print(daemon.port, flush=True)
+        signal.sigwait(endings)
+
+
+if __name__ == "__main__":
+    main()
