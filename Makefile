@@ -1,6 +1,7 @@
 BIN := .build/release
 VENV := .build/venv
 PYTHON := $(VENV)/bin/python
+PYTEST := $(PYTHON) -m pytest -c Tests/pytest.ini
 # With the Swift runtime linked in, the programs need no Swift at run time and start faster.
 RELEASE := swift build -c release --static-swift-stdlib
 
@@ -23,17 +24,21 @@ demo: build
 
 bench: packages-test $(VENV)/installed
 	$(RELEASE)
-	$(BIN)/tiltwire-bench $(ARGS)
+	Benchmarks/run $(BIN) $(ARGS)
+	$(PYTHON) Benchmarks/Relay/pulse.py $(BIN)/tiltwire
 
 test: packages-test $(VENV)/installed
 	$(RELEASE)
 	swift test --disable-xctest
-	$(PYTHON) -m pytest -c Tests/pytest.ini Tests
+	$(PYTEST) --numprocesses 3 --ignore Tests/Kernel Tests
+	Tests/Support/with-uinput $(PYTEST) Tests/Kernel
 
 lint: packages-lint $(VENV)/installed build
 	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
 	clang-tidy-19 --quiet $(C_CODE) -- -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -I/usr/include/libevdev-1.0 \
 		$(addprefix -I,$(wildcard CSources/*/include Benchmarks/*/include))
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix Sources/Web
+	tsc --project .tsconfig.json
 	shellcheck $(SCRIPTS)
 	$(VENV)/bin/ruff check --quiet .
 	$(VENV)/bin/ruff format --quiet --check .

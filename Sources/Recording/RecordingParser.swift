@@ -76,7 +76,7 @@ package struct RecordingParser {
 
     /// Until the first sample, any line that names the angles replaces the header: a title may name them too.
     private mutating func takeAsHeader() throws(Problem) -> Bool {
-        guard !row[...].isBlank else { return true }
+        guard row[...].text.contains(where: { $0.isLetter || $0.isNumber }) else { return true }
         if row.starts(with: "\u{feff}".utf8) { row.removeFirst(3) }
         let header = Header(bestReadingOf: row)
         guard header.missing.isEmpty || table == nil else { return false }

@@ -28,8 +28,7 @@ class Events:
         self._partial = b""
         self._events = []
 
-    @property
-    def all(self):
+    def read(self):
         try:
             while chunk := os.read(self.descriptor, RECORD.size * 4096):
                 self._partial += chunk
@@ -38,6 +37,10 @@ class Events:
         whole = len(self._partial) - len(self._partial) % RECORD.size
         self._events += [record[2:] for record in RECORD.iter_unpack(self._partial[:whole])]
         self._partial = self._partial[whole:]
+
+    @property
+    def all(self):
+        self.read()
         return list(self._events)
 
     @property
