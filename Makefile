@@ -42,7 +42,7 @@ lint: packages-lint $(VENV)/installed build
 	shellcheck $(SCRIPTS)
 	$(VENV)/bin/ruff check --quiet .
 	$(VENV)/bin/ruff format --quiet --check .
-	$(VENV)/bin/mypy Benchmarks
+	MYPYPATH=Tests/Support $(VENV)/bin/mypy Benchmarks
 
 format: $(VENV)/installed
 	swift format --in-place --recursive --parallel $(SWIFT_CODE)

@@ -80,7 +80,7 @@ let package = Package(
         tests("Recording", ["Recording", "Seeded"]),
         tests("Wire", ["Seeded", "Wire"]),
         tests("Measurement", ["Basics", "Measurement"]),
-        tests("Relay", ["Relay", "RelayControl"]),
+        tests("Relay", ["Basics", "Relay", "Seeded"]),
     ],
     cLanguageStandard: .gnu2x
 )
