@@ -18,6 +18,11 @@ extension Sessions {
             _ = try open(for: sender, stream: nil, at: now)
             return true
         }
+        guard now < all[index].deadline else {
+            // The host was suspended, and this packet has waited for too long.
+            end(.silence, at: index)
+            throw .noSession
+        }
         all[index].hear(sender, at: now)
         switch packet {
         case .rotation(let roll, let pitch, let yaw):

@@ -16,6 +16,8 @@ extension Sessions {
         let received: ReceivedFrame
         do { received = try ReceivedFrame(decoding: bytes) } catch { return FrameOutcome(drop: Drop(error)) }
         let frame = received.frame
+        // A host that was suspended reads what queued up before its timer fires, and those presses are stale.
+        expire(at: now)
 
         guard
             let index = all.firstIndex(where: {

@@ -26,6 +26,9 @@ package final class InputHub: @unchecked Sendable {
     package let socket: DatagramSocket
     /// Called when a session opens or ends, or settings change.
     package var onChange: () -> Void = {}
+    /// Gets the datagrams that start like a DTLS record. It returns false for junk.
+    @exclusivity(unchecked) package var secureDatagrams:
+        ((UnsafeRawBufferPointer, Endpoint, Seconds) -> Bool)?
 
     // One thread uses these, and no callback reaches back into them, so the run-time checks are only cost.
     @exclusivity(unchecked) private var sessions: Sessions
@@ -47,6 +50,8 @@ package final class InputHub: @unchecked Sendable {
         announcer = Announcer(log: log)
         silenceTimer = Watcher(on: loop) { [unowned self] in expireSessions() }
         try socket.serve(on: loop, busyPoll: options.busyPoll) { [unowned(unsafe) self] bytes, peer, now in
+            // The record types of DTLS lie above those of the classic protocol.
+            if (20...23).contains(bytes.first ?? 0), secureDatagrams?(bytes, peer, now) == true { return }
             receive(classic: bytes, from: peer, at: now)
         }
     }
@@ -132,6 +137,7 @@ package final class InputHub: @unchecked Sendable {
             deliver(at: now)
             if owesPong { pong.withUnsafeBytes { socket.send($0, to: peer) } }
         } catch {
+            deliver(at: now)
             announcer.record(error, from: Sender(.classic, from: peer), at: now)
         }
     }

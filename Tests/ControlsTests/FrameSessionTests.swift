@@ -65,6 +65,15 @@ struct Phone {
         #expect(table.keys() == "+KEY_A -KEY_A")
     }
 
+    @Test mutating func packetsThatWaitedForASuspendedHostPressNothing() {
+        var phone = Phone(joining: &table)
+        table.send(.ping)
+        table.now += 10
+        #expect(table.send(.down("A")) == .noSession)
+        #expect(table.send(frame: phone.next(edges: [8], held: [8])).drop == .noSession)
+        #expect(table.keys() == "")
+    }
+
     @Test mutating func askingAgainKeepsAnUnusedSessionAndReplacesAUsedOne() {
         var phone = Phone(joining: &table)
         let token = exchange(&phone.frame.session, with: 0)

@@ -34,7 +34,8 @@ def test_by_default_one_socket_serves_both_families(user):
         ip link set lo up
         "$0" host --no-discovery --allow 127.0.0.1 --allow ::1 --output preview & host=$!
         for _ in $(seq 600); do "$0" status >/dev/null 2>&1 && break; sleep 0.1; done
-        "$0" replay --speed 100 --to 127.0.0.1 && "$0" replay --speed 100 --to '[::1]:26780' && "$0" replay --speed 100
+        "$0" replay --speed 100 --to 127.0.0.1 && "$0" replay --speed 100 --to '[::1]:26780' &&
+            "$0" replay --speed 100
         outcome=$?; kill $host; wait; exit $outcome
     """
     run = user.start(prefix=["unshare", "--net", "--map-root-user", "sh", "-c", script])
