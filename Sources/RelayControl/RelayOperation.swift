@@ -13,12 +13,15 @@ package struct RelayOperation {
     /// A command is sent only while at least this much time is left to hear its confirmation.
     private static let shortestWait: Seconds = 1.4
     private static let lockWait: Seconds = 0.5
+    /// A caller's deadline lies this long after its tap or command, however long that then waited for a worker.
+    private static let callersAllowance: Seconds = 3
 
     private let action: Action
     private let target: RelayTarget
     private let callerDeadline: Seconds
     private let willSend: () -> Void
-    private let given = uptime()
+    private let given: Seconds
+    private let limit: Seconds
 
     /// `willSend` is called once, at the last moment at which nothing has been done.
     package init(
@@ -29,9 +32,10 @@ package struct RelayOperation {
         self.target = target
         callerDeadline = deadline
         self.willSend = willSend
+        let now = uptime()
+        given = min(now, deadline - Self.callersAllowance)
+        limit = now + DaemonConnection.timeLimit
     }
-
-    private var limit: Seconds { given + DaemonConnection.timeLimit }
 
     /// Runs on a connection of its own.
     package func run() throws(Failure) -> RelayReport {
@@ -95,7 +99,7 @@ package struct RelayOperation {
                 "is closed, and no timer will open it", cure: "Open it with 'tiltwire relay set off'.")
         }
         if reading.isClosed { throw refusal("is still closed", until: known) }
-        // Judged at the time it was given: a command that a slow network held up has not waited its turn.
+        // Judged at the time it was given: the second half of a double tap must not outwait the cooldown.
         guard known.ends <= given else { throw refusal("is cooling down", until: known) }
 
         try file.write(fromNow())
