@@ -77,6 +77,7 @@ let package = Package(
         tests("Basics", ["Arguments", "Basics", "Commands"]),
         tests("Controls", ["Controls", "Seeded"]),
         tests("Motion", ["Motion", "Seeded"]),
+        tests("Pairing", ["Pairing", "WebService"]),
         tests("Recording", ["Recording", "Seeded"]),
         tests("Wire", ["Seeded", "Wire"]),
         tests("Measurement", ["Basics", "Measurement"]),

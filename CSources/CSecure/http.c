@@ -55,6 +55,8 @@ static int on_target(http_parser *parser, const char *bytes, size_t length) {
 }
 
 static int on_name(http_parser *parser, const char *bytes, size_t length) {
+    // http-parser lets this pass, and RFC 9112 forbids it: a proxy in front may read the name otherwise.
+    if (memchr(bytes, ' ', length)) return refuse(state_of(parser), HTTP_STATUS_BAD_REQUEST);
     return add_to_head(parser, PART_NAME, bytes, length);
 }
 

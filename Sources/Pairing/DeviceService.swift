@@ -76,6 +76,7 @@ package final class DeviceService: Sendable {
         _ invitation: Invitation, name: String?, known: String?, from address: IPAddress, at now: Seconds
     ) throws -> (device: PairedDevice, key: String?) {
         let name = try name.map(PairedDevice.checked(name:))
+        let before = known.flatMap(self.device(_:))
         let outcome = try saving.update { _ -> (device: PairedDevice, key: String?) in
             _ = try self.invitation(for: .secret(invitation.secret), at: now)
             let outcome: (device: PairedDevice, key: String?)
@@ -91,7 +92,7 @@ package final class DeviceService: Sendable {
         let device = outcome.device
         if device.purpose != .device {
             log("A dashboard was opened from \(address).")
-        } else if outcome.key != nil || invitation.worksOnce {
+        } else if device != before {
             log(
                 "Paired \(device.name.quoted) (device \(device.id)) from \(address), with \(device.rights.listed.names)."
             )
