@@ -23,7 +23,8 @@ let floorUsage = Usage(
 
     // The same kind of socket as the host's, so that both take the same way through the kernel.
     let listener = try Descriptor { socket(AF_INET6, Int32(SOCK_DGRAM.rawValue), 0) }
-    try listener.set(IPV6_V6ONLY, at: IPPROTO_IPV6, to: 0)
+    try listener.set(IPV6_V6ONLY, at: IPPROTO_IPV6, to: Int32(0))
+    try listener.set(SO_RCVBUF, at: SOL_SOCKET, to: Int32(1 << 20))
     var address = Endpoint(.loopback, port: 0).dualStack
     try withUnsafeMutableBytes(of: &address) { bytes in
         let generic = bytes.baseAddress!.assumingMemoryBound(to: sockaddr.self)

@@ -1,6 +1,8 @@
 /// A part of the benchmark. To add one, write it in Sections and list it here.
 struct Section: Sendable {
-    static let all: [Section] = [.latency, .busyPoll, .throughput, .parser, .counts, .memory, .idle]
+    static let all: [Section] = [
+        .latency, .busyPoll, .handshakes, .throughput, .parser, .counts, .memory, .idle,
+    ]
     static let names = all.map(\.name).joined(separator: ", ")
 
     /// As `--only` takes it.

@@ -2,6 +2,7 @@
 
 import math
 import os
+import struct
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import pytest
 from classic import BUTTON, IDS, PING, Remote, button, packet, rotation
 from events import Events
 from programs import ROOT, wait_for
+from web import BINARY, Browser, Player, packed
 
 PACKETS = 320
 JUNK = [b"", bytes(24), bytes(1400), packet(9), packet(BUTTON, b"\x0a"), rotation(math.nan), rotation(1e300)]
@@ -133,3 +135,52 @@ def test_pings_and_junk_cost_no_write_and_no_allocation(user, counter, tmp_path)
     send_junk(40)
     assert host.counts().since(before) == Counts(own=0, library=0, writes=0)
     assert sum(user.json("status")["drops"].values()) == (len(JUNK) + 1) * 43
+
+
+class Page:
+    """A player on a WebSocket, who counts the text events that come between the acknowledgements."""
+
+    def __init__(self, user, host):
+        self.socket = Browser(user, host.program).pair().socket()
+        self.texts = 0
+        self.player = Player(self.exchange)
+
+    def exchange(self, frame):
+        self.socket.send(packed(frame))
+        while (message := self.socket.next_message())[0] != BINARY:
+            self.texts += 1
+        return message[1]
+
+    def turn(self, step):
+        frame = bytearray(self.player.frame())
+        half_yaw = 0.05 * (step % 2)
+        frame[2] = 1
+        struct.pack_into(
+            "<Q4f", frame, 24, 16_667 * self.player.sequence, math.cos(half_yaw), 0, 0, math.sin(half_yaw)
+        )
+        assert self.exchange(frame)[2] == 0
+
+    def press(self, step):
+        self.player.send((list(IDS)[step // 2 % 16], 1 - step % 2))
+
+
+@pytest.mark.parametrize("mode", ["aim", "pointer"])
+@pytest.mark.parametrize("act", [Page.turn, Page.press])
+def test_a_frame_costs_one_write_and_no_allocation_of_ours(user, counter, tmp_path, mode, act):
+    host = CountedHost(user, counter, tmp_path, "--mode", mode)
+    page = Page(user, host)
+    page.turn(1)
+    batch, counted = 32, []
+    # Events such as the heartbeat do allocate, so a batch that one fell into says nothing about frames.
+    for _ in range(200):
+        texts, before = page.texts, host.counts()
+        for step in range(batch):
+            act(page, step)
+        cost = host.counts().since(before)
+        page.player.send()
+        if page.texts == texts:
+            counted.append((cost.own, cost.writes))
+        if len(counted) == 10:
+            break
+    assert counted == [(0, batch)] * 10
+    assert host.counts().library > 0

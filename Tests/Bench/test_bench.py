@@ -13,6 +13,7 @@ import pytest
 from programs import BIN, ROOT, TILTWIRE, Program, wait_for
 
 BENCH = BIN / "tiltwire-bench"
+CONTENDERS = ["floor", "classic", "websocket", "python"]
 HAS_TWO_PROCESSORS = len(os.sched_getaffinity(0)) > 1
 
 
@@ -62,7 +63,7 @@ def test_an_installed_copy_measures_saves_draws_and_compares(tmp_path, scratch):
     assert report["format"] == 1
     assert os.uname().release in report["machine"]["kernel"]
     lineups, figures = by_id(report["lineups"]), by_id(report["figures"])
-    assert list(by_id(lineups["latency"]["contenders"])) == ["floor", "classic", "python"]
+    assert list(by_id(lineups["latency"]["contenders"])) == CONTENDERS
     for lineup in lineups.values():
         floor = lineup["contenders"][0]["microseconds"]
         for contender in lineup["contenders"]:
@@ -70,9 +71,13 @@ def test_an_installed_copy_measures_saves_draws_and_compares(tmp_path, scratch):
             assert 0 < times["p50"] <= times["p99"] <= times["p999"]
             assert contender["ratio"]["p50"] == pytest.approx(times["p50"] / floor["p50"])
     assert ("busy-poll" in lineups) == ("throughput.classic" in figures) == HAS_TWO_PROCESSORS
-    assert figures["allocations.classic"]["value"] == 0
-    assert figures["writes.classic"]["value"] == 1
-    assert figures["memory.classic"]["value"] > 1
+    if HAS_TWO_PROCESSORS:
+        assert list(by_id(lineups["handshakes"]["contenders"])) == ["floor", "websocket"]
+        assert figures["handshakes.completed"]["value"] > 0
+    for transport in "classic", "websocket":
+        assert figures[f"allocations.{transport}"]["value"] == 0
+        assert figures[f"writes.{transport}"]["value"] == 1
+        assert figures[f"memory.{transport}"]["value"] > 1
     assert {"parser.classic", "injector.aim", "injector.pointer", "idle"} <= figures.keys()
 
     labels = [element.text for element in ElementTree.parse(tmp_path / "run.svg").iter()]
@@ -97,7 +102,7 @@ def test_it_measures_on_a_real_kernel(tmp_path):
     assert result.returncode == 0, result.stderr
     (lineup,) = json.loads(result.stdout)["lineups"]
     assert lineup["output"] == "uinput"
-    assert list(by_id(lineup["contenders"])) == ["floor", "classic", "python"]
+    assert list(by_id(lineup["contenders"])) == CONTENDERS
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
@@ -128,7 +133,9 @@ def test_a_host_that_fails_is_quoted_and_its_children_are_ended(tmp_path, scratc
 
 
 def test_a_host_that_keeps_waking_is_caught(tmp_path):
-    spinning = script(tmp_path / "host", f'[ "$1" = host ] || exit 0\nexec "{TILTWIRE}" "$@" --busy-poll')
+    spinning = script(
+        tmp_path / "host", f'[ "$1" != host ] || set -- "$@" --busy-poll\nexec "{TILTWIRE}" "$@"'
+    )
     # On one processor, this test's own waking must interrupt the host.
     one = {min(os.sched_getaffinity(0))}
     everything = os.sched_getaffinity(0)

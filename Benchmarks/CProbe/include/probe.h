@@ -37,3 +37,19 @@ int process_pin(const int *list, int count);
 // The files of Benchmarks/Embedded, so that the installed program needs no checkout.
 const char *embedded_python_host(void);
 const char *embedded_counter(void);
+
+// A TLS client. It checks no certificate, since it talks only to a host that the benchmark started.
+typedef struct tls_client tls_client;
+
+// Shakes hands over a blocking socket. NULL on failure.
+tls_client *tls_connect(int socket);
+void tls_free(tls_client *client);
+
+// Encrypts without sending, and returns the length of the result. The caller must send each result, in order.
+int tls_seal(tls_client *client, const void *plain, int length, void *sealed, int capacity);
+
+// Blocks until there is something to return. 0 once the connection has ended or failed.
+int tls_read(tls_client *client, void *plain, int capacity);
+
+// Shakes hands over all these connected sockets at once, for at most a minute. Returns how many succeeded.
+int tls_shake_hands(const int *sockets, int count);

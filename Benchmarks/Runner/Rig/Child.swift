@@ -55,7 +55,7 @@ final class Child {
                 }
             }
             if isOver { throw failure("never said \(words.quoted)") }
-            sleep(for: 0.005)
+            sleep(for: 0.02)
         }
     }
 

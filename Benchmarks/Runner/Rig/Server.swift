@@ -19,7 +19,8 @@ struct Program: Sendable {
     static func tiltwire(_ options: String...) -> Program {
         Program { plan, output in
             [
-                plan.tiltwire, "host", "--bind", "127.0.0.1", "--port", "0", "--no-discovery",
+                plan.tiltwire, "host", "--bind", "127.0.0.1", "--port", "0", "--web-port", "0",
+                "--no-discovery",
                 "--allow", "127.0.0.1/32", "--output", output,
             ] + options
         }
@@ -33,6 +34,8 @@ final class Server {
     let events: Descriptor
     /// `uinput`, or the path of the FIFO.
     let outputName: String
+    private let bench: Bench
+    private let home: [String: String]
 
     init(
         _ program: Program, on bench: Bench, output: Output = .fifo, variables: [String: String] = [:]
@@ -48,7 +51,8 @@ final class Server {
         } else {
             outputName = "uinput"
         }
-        let home = ["XDG_DATA_HOME": bench.workspace.newPath("data")]
+        self.bench = bench
+        home = ["XDG_DATA_HOME": bench.workspace.newPath("data")]
         child = try Child(
             program.command(bench.plan, outputName), in: bench.workspace,
             variables: home.merging(variables) { $1 }, processor: bench.processors.main)
@@ -59,6 +63,11 @@ final class Server {
         self.port = port
         try child.awaitLine("Ready")
         events = try fifo ?? nodes.grabNewMouse()
+    }
+
+    /// Runs a `tiltwire` command against this host, and returns what it prints.
+    func ask(_ words: String...) throws -> String {
+        try Child([bench.plan.tiltwire] + words, in: bench.workspace, variables: home).finish()
     }
 
     /// Packet to event, in microseconds.

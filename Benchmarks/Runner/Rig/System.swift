@@ -77,8 +77,8 @@ extension Descriptor {
         try systemCall { Endpoint(.loopback, port: port).withSocketAddress { connect(raw, $0, $1) } }
     }
 
-    func set(_ option: Int32, at level: some BinaryInteger, to value: Int32) throws(Errno) {
-        var value = value
-        try systemCall { setsockopt(raw, Int32(level), option, &value, socklen_t(MemoryLayout<Int32>.size)) }
+    func set(_ option: Int32, at level: some BinaryInteger, to value: some BitwiseCopyable) throws(Errno) {
+        let bytes = withUnsafeBytes(of: value, Array.init)
+        try systemCall { setsockopt(raw, Int32(level), option, bytes, socklen_t(bytes.count)) }
     }
 }

@@ -29,28 +29,28 @@ private func count(_ transport: Transport, preloading library: String, on bench:
     let server = try Server(.tiltwire(), on: bench, variables: variables)
     let players = try transport.players(1, on: server)
 
-    func counts(after packets: Int) throws -> Counts {
+    // A page's heartbeat allocates once a second, with or without packets. The median of short batches leaves
+    // that out.
+    let (packets, batches) = bench.plan.isQuick ? (20, 7) : (200, 25)
+    let readings = try (0...batches).map { _ in
         try server.play(players, packets: packets)
         // The host goes on working for a moment after its write.
-        sleep(for: 0.05)
+        sleep(for: 0.01)
         return try Counts(file, of: server)
     }
-    let packets = bench.plan.samples
-    let before = try counts(after: 10)
-    let after = try counts(after: packets)
-    guard before.own > 0 else {
+    guard readings[0].own > 0 else {
         throw server.child.failure("started without an allocation that the counter saw")
     }
 
     func add(_ id: String, _ name: String, _ count: (Counts) -> UInt64, target: Target?) {
-        let each = Double(count(after) - count(before)) / Double(packets)
+        let rises = zip(readings, readings.dropFirst()).map { Double(count($1) - count($0)) }
+        let each = Distribution(rises).median / Double(packets)
+        guard target != nil || each > 0 else { return }
         bench.report.figures.append(
             Figure("\(id).\(transport.id)", "\(name), \(transport.name)", each, target: target))
     }
     add("allocations", "Allocations per packet in our code", \.own, target: .zero)
-    if after.library > before.library {
-        add("library-allocations", "Allocations per packet in OpenSSL and wslay", \.library, target: nil)
-    }
+    add("library-allocations", "Allocations per packet in OpenSSL and wslay", \.library, target: nil)
     add("writes", "Writes to the output per packet", \.writes, target: Target(required: 1, goal: 1))
 }
 

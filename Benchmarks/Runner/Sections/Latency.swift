@@ -12,13 +12,20 @@ extension Contender {
             "busy-poll", "Tiltwire, --busy-poll", targets: [.p50: Target(required: 0.6, goal: 0.3)]),
         program: .tiltwire("--busy-poll"), spins: true)
 
+    static func webSocket(named name: String) -> Contender {
+        Contender(
+            entrant: Entrant("websocket", name, targets: [.p50: Target(required: 2.5, goal: 1.7)]),
+            program: .tiltwire(), transport: .webSocket)
+    }
+
     static let python = Contender(entrant: Entrant("python", "Python with python-evdev"), program: .python)
 }
 
 extension Section {
     static let latency = Section(name: "latency", outputs: Output.allCases) { bench, output in
-        var contenders = [Contender.classic]
-        if (try? Child([Program.interpreter, "-c", "import evdev"], in: bench.workspace).finish()) != nil {
+        var contenders = [Contender.classic, .webSocket(named: "Tiltwire, WebSocket")]
+        let search = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('evdev'))"
+        if (try? Child([Program.interpreter, "-c", search], in: bench.workspace).finish()) != nil {
             contenders.append(.python)
         } else {
             bench.report.note("The Python host was left out. Install python3-evdev to have it.")
