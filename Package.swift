@@ -35,6 +35,7 @@ let package = Package(
         cModule("CSources/CEngine", ["CEvdev"], links: ["ev", "evdev"]),
         cModule("CSources/CSecure", links: ["ev", "ssl", "crypto", "wslay", "http_parser"]),
         cModule("CSources/CAssets"),
+        cModule("CSources/CAvahi"),
 
         module("Basics"),
         module("Posix", ["Basics"]),
@@ -42,6 +43,7 @@ let package = Package(
         module("Commands", ["Basics"]),
         module("Store", ["Basics", "Posix", "CSQLite"]),
         module("ControlSocket", ["Basics", "Posix", "Store"]),
+        module("Discovery", ["Basics", "CAvahi", "Posix"]),
         module("Wire"),
         module("Motion"),
         module("Controls", ["Basics", "CEvdev", "Motion", "Wire"]),
@@ -56,12 +58,15 @@ let package = Package(
         module(
             "Host",
             [
-                "Commands", "ControlSocket", "Engine", "Input", "Pairing", "RelayControl", "Store",
+                "Commands", "ControlSocket", "Discovery", "Engine", "Input", "Pairing", "RelayControl",
+                "Store",
                 "WebService",
             ]),
         .executableTarget(
             name: "tiltwire",
-            dependencies: ["Arguments", "ControlSocket", "Host", "Pairing", "Recording", "RelayControl"],
+            dependencies: [
+                "Arguments", "ControlSocket", "Discovery", "Host", "Pairing", "Recording", "RelayControl",
+            ],
             swiftSettings: strictSwift),
 
         cModule("Benchmarks/CProbe", ["CEvdev"], links: ["evdev", "ssl", "crypto"]),

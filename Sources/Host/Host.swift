@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import Discovery
 import Engine
 import Input
 import Motion
@@ -64,6 +65,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     if let webPort { log.write(try greeting(from: devices, at: webPort.whereabouts)) }
     log.write(
         "Ready, in \(settings.mode) mode at sensitivity \(settings.sensitivity). Ctrl-C stops the host.")
+    if options.isAnnounced { Publisher.start(name: options.name, at: input.socket.local) { log.write($0) } }
     withExtendedLifetime((lock, signals)) {
         loop.run()
         input.finish()

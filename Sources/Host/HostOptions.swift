@@ -12,6 +12,9 @@ package struct HostOptions: Sendable {
     package var sensitivity: Double?
     package var screen = Screen.standard
     package var busyPoll = false
+    package var isAnnounced = true
+    /// The name that is announced; nil for the machine's.
+    package var name: String?
     /// Nil for no web server.
     package var web: WebOptions? = WebOptions()
 

@@ -3,5 +3,7 @@ import Arguments
 Usage(
     "tiltwire", "Turn a phone into a motion controller for Linux, and trigger relays",
     examples: ["tiltwire host"],
-    subcommands: [hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, replayUsage, relayUsage]
+    subcommands: [
+        hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, browseUsage, replayUsage, relayUsage,
+    ]
 ).main()
