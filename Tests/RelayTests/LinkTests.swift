@@ -91,7 +91,7 @@ func anAnswerMustMatchInUIDFunctionAndSequence(nearMiss: String) throws {
     _ = link.takeOutput()
     for expected in [UInt8](3...15) + [1, 2] {
         link.send(pulse, until: 1)
-        let options = link.takeOutput()[6]
+        let options = try #require(link.takeOutput().dropFirst(6).first)
         #expect(options == expected << 4 | 8)
         link.received(confirmation.prefix(6) + [options, 0], at: 0)
     }
