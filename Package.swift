@@ -26,6 +26,7 @@ let package = Package(
     products: [
         .executable(name: "tiltwire", targets: ["tiltwire"]),
         .executable(name: "tiltwire-bench", targets: ["tiltwire-bench"]),
+        .library(name: "Remote", targets: ["Remote"]),
     ],
     targets: [
         .systemLibrary(name: "CEvdev", path: "CSources/CEvdev", pkgConfig: "libevdev"),
@@ -34,6 +35,7 @@ let package = Package(
         .systemLibrary(name: "CQRCode", path: "CSources/CQRCode"),
         cModule("CSources/CEngine", ["CEvdev"], links: ["ev", "evdev"]),
         cModule("CSources/CSecure", links: ["ev", "ssl", "crypto", "wslay", "http_parser"]),
+        cModule("CSources/CDatagramTLS", links: ["ssl", "crypto"]),
         cModule("CSources/CAssets"),
         cModule("CSources/CAvahi"),
 
@@ -52,20 +54,24 @@ let package = Package(
         module("Input", ["Basics", "CEngine", "CEvdev", "Controls", "Engine", "Motion", "Posix", "Wire"]),
         module("Relay", ["Basics", "COpenSSL"]),
         module("RelayControl", ["Basics", "Commands", "COpenSSL", "Posix", "Relay", "Store"]),
-        module("Pairing", ["Basics", "Commands", "COpenSSL", "CQRCode", "Motion", "Posix", "Store"]),
+        module("DatagramTLS", ["Basics", "CDatagramTLS", "COpenSSL"]),
+        module("Link", ["DatagramTLS", "Motion", "Posix", "Store", "Wire"]),
+        module("Remote", ["Discovery", "Link"]),
+        module("Pairing", ["Commands", "COpenSSL", "CQRCode", "DatagramTLS", "Motion", "Posix", "Store"]),
+        module("NativeService", ["DatagramTLS", "Engine", "Input", "Pairing", "WebServer"]),
         module("WebServer", ["Basics", "CSecure", "Engine", "Posix"]),
         module("WebService", ["CAssets", "Commands", "Engine", "Input", "Pairing", "Store", "WebServer"]),
         module(
             "Host",
             [
-                "Commands", "ControlSocket", "Discovery", "Engine", "Input", "Pairing", "RelayControl",
-                "Store",
-                "WebService",
+                "Commands", "ControlSocket", "Discovery", "Engine", "Input", "NativeService", "Pairing",
+                "RelayControl", "Store", "WebService",
             ]),
         .executableTarget(
             name: "tiltwire",
             dependencies: [
-                "Arguments", "ControlSocket", "Discovery", "Host", "Pairing", "Recording", "RelayControl",
+                "Arguments", "ControlSocket", "Discovery", "Host", "Link", "Pairing", "Recording",
+                "RelayControl", "Remote",
             ],
             swiftSettings: strictSwift),
 

@@ -4,6 +4,7 @@ import Discovery
 import Engine
 import Input
 import Motion
+import NativeService
 import Pairing
 import Posix
 import RelayControl
@@ -41,10 +42,16 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     let players = Players(input: input, devices: devices)
     followers.players = players
     input.onChange = { followers.web?.inputChanged() }
+    let native = try NativeService(
+        input: input, devices: devices, isPublic: options.isPublic, loop: loop, workers: workers, log: log)
+    followers.native = native
+    native.onConnectionsChanged = { followers.web?.devicesChanged() }
+    let udp = input.socket.local
 
     let router = Router(
         inputCommands(input, database: database, loop: loop) + relays.commands + devices.commands
-            + devices.linkCommands { try whereabouts(of: webPort) } + players.commands(loop: loop))
+            + devices.linkCommands { webPort?.whereabouts ?? Whereabouts(udp: udp, name: options.name) }
+            + players.commands(loop: loop))
     followers.web = try webPort.map {
         try WebService(
             on: $0, router: router, input: input, players: players, devices: devices, folder: folder,
@@ -68,6 +75,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     if options.isAnnounced { Publisher.start(name: options.name, at: input.socket.local) { log.write($0) } }
     withExtendedLifetime((lock, signals)) {
         loop.run()
+        native.finish()
         input.finish()
         workers.waitUntilIdle(deadline: uptime() + 1)
     }

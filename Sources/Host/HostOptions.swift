@@ -12,6 +12,8 @@ package struct HostOptions: Sendable {
     package var sensitivity: Double?
     package var screen = Screen.standard
     package var busyPoll = false
+    /// Whether native clients outside the private and local networks are served.
+    package var isPublic = false
     package var isAnnounced = true
     /// The name that is announced; nil for the machine's.
     package var name: String?

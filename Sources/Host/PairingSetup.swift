@@ -1,5 +1,6 @@
 import Basics
 import Glibc
+import NativeService
 import Pairing
 import Posix
 import WebService
@@ -7,19 +8,14 @@ import WebService
 /// The parts that hear of changes, which can only be made after the parts that change. It belongs to the loop.
 final class Followers: @unchecked Sendable {
     var players: Players?
+    var native: NativeService?
     var web: WebService?
 
     @Sendable func devicesChanged() {
         players?.update()
+        native?.devicesChanged()
         web?.devicesChanged()
     }
-}
-
-func whereabouts(of port: WebPort?) throws(Failure) -> Whereabouts {
-    guard let port else {
-        throw Failure(.failed, "The host was started with --no-web, so it has no links. Restart it without.")
-    }
-    return port.whereabouts
 }
 
 /// A link equals the keyboard, so none is opened where other users and later readers would see it.

@@ -50,6 +50,11 @@ extension DeviceService {
             Command("dashboard", right: .admin, summary: "Open a link to the dashboard") {
                 (_: Empty, caller) in
                 let place = try place()
+                guard place.webPort != nil else {
+                    throw Failure(
+                        .failed,
+                        "The host was started with --no-web, so it has no dashboard. Restart it without.")
+                }
                 let invitation = self.invite([.admin], for: self.dashboard(for: caller), at: uptime())
                 return DashboardOffer(
                     url: place.link(for: invitation), nameUrl: place.link(for: invitation, byName: true),

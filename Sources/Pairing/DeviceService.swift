@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import DatagramTLS
 import Glibc
 import Posix
 import Store
@@ -14,6 +15,7 @@ package final class DeviceService: Sendable {
         var devices: [PairedDevice]
         var invitations = Invitations()
         var connected: Set<String> = []
+        var connectedNatively: Set<String> = []
 
         /// A link or a dashboard must not outlast the rights of whoever could have opened it.
         mutating func distrust(_ id: String) {
@@ -52,8 +54,22 @@ package final class DeviceService: Sendable {
 
     package func note(connected ids: Set<String>) { state.update { $0.connected = ids } }
 
+    package func note(connectedNatively ids: Set<String>) { state.update { $0.connectedNatively = ids } }
+
+    /// Nil for a device that may not send input, since a native client can do nothing else.
+    package func nativeClient(identifiedAs identity: String, at now: Seconds) -> NativeClient? {
+        state.update { state in
+            if let invitation = state.invitations.find(identity: identity, at: now) {
+                return .invited(invitation, secret: invitation.credential.secret)
+            }
+            let device = state.devices.first { $0.nativeKey?.identity == identity }
+            guard let player = device?.player, let key = device?.nativeKey else { return nil }
+            return .player(player, secret: key.secret)
+        }
+    }
+
     var listed: [ListedDevice] {
-        let connected = state.update { $0.connected }
+        let connected = state.update { $0.connected.union($0.connectedNatively) }
         return all.filter { $0.purpose == .device }.map {
             ListedDevice(
                 id: $0.id, name: $0.name, rights: $0.rights.listed, pairedAt: $0.pairedAt,
@@ -83,7 +99,8 @@ package final class DeviceService: Sendable {
             if invitation.purpose == .device, let known, self.device(known)?.purpose == .device {
                 outcome = (try save(known) { $0.rights.formUnion(invitation.rights) }, nil)
             } else {
-                outcome = try enrol(invitation, name: name)
+                let key = Secret.hexadecimal(bytes: 32)
+                outcome = (try enrol(invitation, name: name, keyHash: Secret.hash(key)), key)
             }
             state.update { $0.invitations.use(invitation) }
             return outcome
@@ -93,11 +110,33 @@ package final class DeviceService: Sendable {
         if device.purpose != .device {
             log("A dashboard was opened from \(address).")
         } else if device != before {
-            log(
-                "Paired \(device.name.quoted) (device \(device.id)) from \(address), with \(device.rights.listed.names)."
-            )
+            announce(device, from: address)
         }
         return outcome
+    }
+
+    /// Pairs a native client under the key that it has drawn, and returns its player number. Asking again
+    /// with the same key finds the same device, even once the link is used up.
+    package func redeem(
+        _ invitation: Invitation, key: [UInt8], name: String, from address: IPAddress, at now: Seconds
+    ) throws -> Int {
+        let noControl = Failure(
+            .unauthenticated,
+            "A native client needs the control right, which this link does not grant. "
+                + "Run 'tiltwire pair' on the host for one that does.")
+        guard invitation.rights.allow(.control) else { throw noControl }
+        let (name, key) = (try PairedDevice.checked(name: name), Credential(.key, secret: key))
+        let device = try saving.update { _ in
+            if let same = all.first(where: { $0.nativeKey?.identity == key.identity }) { return same }
+            _ = try self.invitation(for: .secret(invitation.secret), at: now)
+            let device = try enrol(invitation, name: name, nativeKey: key)
+            state.update { $0.invitations.use(invitation) }
+            announce(device, from: address)
+            return device
+        }
+        onChange()
+        guard let player = device.player else { throw noControl }
+        return player
     }
 
     @discardableResult
@@ -132,15 +171,20 @@ package final class DeviceService: Sendable {
         guard wasSaved || revoked != nil else { throw unknown(id) }
     }
 
-    private func enrol(_ invitation: Invitation, name: String?) throws -> (device: PairedDevice, key: String?)
-    {
-        let key = Secret.hexadecimal(bytes: 32)
+    private func announce(_ device: PairedDevice, from address: IPAddress) {
+        let rights = device.rights.listed.names
+        log("Paired \(device.name.quoted) (device \(device.id)) from \(address), with \(rights).")
+    }
+
+    private func enrol(
+        _ invitation: Invitation, name: String?, keyHash: [UInt8]? = nil, nativeKey: Credential? = nil
+    ) throws -> PairedDevice {
         let isDashboard = invitation.purpose != .device
         var device = PairedDevice(
             id: "dashboard-" + Secret.hexadecimal(bytes: 8),
             name: isDashboard ? "Dashboard" : name ?? "Phone",
             rights: invitation.rights, purpose: invitation.purpose, pairedAt: time(nil),
-            keyHash: Secret.hash(key))
+            keyHash: keyHash, nativeKey: nativeKey)
         if !isDashboard {
             guard listed.count < Self.deviceLimit else {
                 throw Failure(
@@ -155,7 +199,7 @@ package final class DeviceService: Sendable {
             let stale = state.devices.filter { $0.purpose != .device }.dropLast(Self.dashboardLimit)
             state.devices.removeAll(where: stale.contains)
         }
-        return (device, key)
+        return device
     }
 
     private func save(_ id: String, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {

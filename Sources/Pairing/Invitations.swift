@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import DatagramTLS
 
 /// What a pairing link and its code stand for.
 package struct Invitation: Sendable, Equatable {
@@ -9,14 +10,16 @@ package struct Invitation: Sendable, Equatable {
         case dashboard(sponsor: String?)
     }
 
-    /// 128 bits, in hexadecimal.
-    package let secret: String
+    /// The link's secret of 128 bits, as a native client proves it.
+    let credential: Credential
     package let code: String
     package let rights: Set<Right>
     package let purpose: Purpose
     let expiry: Seconds
     var codeTriesLeft: Int
 
+    /// As the link spells it.
+    package var secret: String { credential.secret.hexadecimal }
     /// Only a link that grants nothing but `control` serves several devices.
     package var worksOnce: Bool { rights != [.control] }
     package var lifetime: Seconds { purpose.lifetime }
@@ -44,7 +47,7 @@ struct Invitations {
     /// Past the limit, the oldest link closes.
     mutating func add(rights: Set<Right>, purpose: Invitation.Purpose, at now: Seconds) -> Invitation {
         let invitation = Invitation(
-            secret: Secret.hexadecimal(bytes: 16),
+            credential: Credential(.link, secret: Secret.bytes(16)),
             code: String(Secret.bytes(8).map { Self.codeAlphabet[Int($0) % Self.codeAlphabet.count] }),
             rights: rights, purpose: purpose, expiry: now + purpose.lifetime,
             codeTriesLeft: purpose == .device ? Self.codeTries : 0)
@@ -75,6 +78,11 @@ struct Invitations {
                     : "No code is open: each lasts 10 minutes or \(Self.codeTries) wrong tries. "
                         + "Run 'tiltwire pair' on the host for a new one.")
         }
+    }
+
+    /// A dashboard's link pairs no device, so it is not found.
+    func find(identity: String, at now: Seconds) -> Invitation? {
+        open.first { $0.credential.identity == identity && $0.purpose == .device && now < $0.expiry }
     }
 
     mutating func use(_ invitation: Invitation) {

@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import DatagramTLS
 import Motion
 import Store
 
@@ -16,6 +17,7 @@ package struct PairedDevice: Sendable, Equatable {
     package let purpose: Invitation.Purpose
     let pairedAt: Int
     let keyHash: [UInt8]?
+    let nativeKey: Credential?
 
     /// What the sessions know it by. Nil if it may not send input, as a dashboard never may.
     package var player: Int? { rights.allow(.control) ? Int(id) : nil }
@@ -38,13 +40,14 @@ extension PairedDevice {
         self.init(
             id: saved.id, name: saved.name, rights: Set(saved.rights.compactMap(Right.init)),
             mode: saved.mode.flatMap(MotionMode.init), sensitivity: saved.sensitivity, purpose: .device,
-            pairedAt: saved.pairedAt, keyHash: saved.keyHash)
+            pairedAt: saved.pairedAt, keyHash: saved.keyHash,
+            nativeKey: saved.nativeKey.map { Credential(.key, secret: $0) })
     }
 
     var saved: SavedDevice {
         SavedDevice(
             id: id, name: name, rights: rights.listed.map(\.rawValue), pairedAt: pairedAt, keyHash: keyHash,
-            mode: mode?.rawValue, sensitivity: sensitivity)
+            nativeKey: nativeKey?.secret, mode: mode?.rawValue, sensitivity: sensitivity)
     }
 }
 

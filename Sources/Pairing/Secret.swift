@@ -1,3 +1,4 @@
+import Basics
 import COpenSSL
 
 /// Random values, and safe ways to keep and compare them.
@@ -8,9 +9,7 @@ package enum Secret {
         return bytes
     }
 
-    package static func hexadecimal(bytes count: Int) -> String {
-        bytes(count).map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
-    }
+    package static func hexadecimal(bytes count: Int) -> String { bytes(count).hexadecimal }
 
     static func hash(_ key: String) -> [UInt8] {
         var digest = [UInt8](repeating: 0, count: Int(EVP_MD_get_size(EVP_sha256())))

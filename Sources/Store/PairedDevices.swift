@@ -7,11 +7,14 @@ package struct SavedDevice: Sendable {
     package let pairedAt: Int
     /// The SHA-256 of a browser's key. The key itself is never stored.
     package let keyHash: [UInt8]?
+    /// A native client's key, which DTLS needs whole.
+    package let nativeKey: [UInt8]?
     package var mode: String?
     package var sensitivity: Double?
 
     package init(
-        id: String, name: String, rights: [String], pairedAt: Int, keyHash: [UInt8]?, mode: String?,
+        id: String, name: String, rights: [String], pairedAt: Int, keyHash: [UInt8]?, nativeKey: [UInt8]?,
+        mode: String?,
         sensitivity: Double?
     ) {
         self.id = id
@@ -19,6 +22,7 @@ package struct SavedDevice: Sendable {
         self.rights = rights
         self.pairedAt = pairedAt
         self.keyHash = keyHash
+        self.nativeKey = nativeKey
         self.mode = mode
         self.sensitivity = sensitivity
     }
@@ -32,20 +36,25 @@ extension Database {
         ) STRICT
         """
 
+    static let nativeKeyColumn = "ALTER TABLE devices ADD COLUMN native_key BLOB"
+
     /// In the order of pairing.
     package func savedDevices() throws -> [SavedDevice] {
-        try rows("SELECT id, name, rights, paired_at, key_hash, mode, sensitivity FROM devices ORDER BY id") {
+        try rows(
+            "SELECT id, name, rights, paired_at, key_hash, native_key, mode, sensitivity FROM devices ORDER BY id"
+        ) {
             SavedDevice(
                 id: $0[0], name: $0[1], rights: ($0[2] as String).split(separator: ",").map(String.init),
-                pairedAt: $0[3], keyHash: $0[4], mode: $0[5], sensitivity: $0[6])
+                pairedAt: $0[3], keyHash: $0[4], nativeKey: $0[5], mode: $0[6], sensitivity: $0[7])
         }
     }
 
     /// Ignores the device's id, and returns one that no device has had before.
     package func add(_ device: SavedDevice) throws -> String {
         try rows(
-            "INSERT INTO devices (name, rights, paired_at, key_hash) VALUES (?, ?, ?, ?) RETURNING id",
-            device.name, device.rights.joined(separator: ","), device.pairedAt, device.keyHash
+            "INSERT INTO devices (name, rights, paired_at, key_hash, native_key) VALUES (?, ?, ?, ?, ?) RETURNING id",
+            device.name, device.rights.joined(separator: ","), device.pairedAt, device.keyHash,
+            device.nativeKey
         ) { $0[0] as String }[0]
     }
 

@@ -8,6 +8,8 @@ extension Database {
         settingsTable,
         relaysTable,
         devicesTable,
+        nativeKeyColumn,
+        knownHostsTable,
     ]
 
     package static var schemaVersion: Int { migrations.count }

@@ -1,6 +1,6 @@
 import Basics
-import Glibc
 import Pairing
+import Posix
 import WebServer
 
 /// The names and addresses that the web server goes by.
@@ -15,10 +15,7 @@ struct Site: Sendable {
         self.bound = bound
         self.udpPort = udpPort
         self.givenName = givenName
-        var name = [UInt8](repeating: 0, count: 256)
-        gethostname(&name, name.count - 1)
-        let label = name.prefix { $0 != 0 && $0 != UInt8(ascii: ".") }
-        machine = WebOptions.hostName(String(decoding: label, as: UTF8.self))
+        machine = WebOptions.hostName(machineName())
     }
 
     /// The best first.
@@ -40,5 +37,13 @@ struct Site: Sendable {
     /// Any address will do: DNS rebinding needs a name, and a forwarded port has an address that is not ours.
     func answers(to name: String) -> Bool {
         IPAddress(name) != nil || names.contains(name) || name == machine
+    }
+}
+
+extension Whereabouts {
+    /// For a host without a web server, whose links only native clients can use.
+    package init(udp: Endpoint, name: String?) {
+        let site = Site(bound: udp, udpPort: udp.port, givenName: name.flatMap(WebOptions.hostName))
+        self.init(address: site.linkAddress, name: site.names[0], webPort: nil, udpPort: udp.port)
     }
 }

@@ -38,6 +38,7 @@ let hostUsage = Usage(
         try given.value("--screen", expected: "a size such as 1920x1080, \(sides)", Screen.init)
         ?? options.screen
     options.busyPoll = given.has("--busy-poll")
+    options.isPublic = given.has("--public")
     options.isAnnounced = !given.has("--no-discovery")
     options.name = given.text("--name")
     options.web = try readWebOptions(given, udpPort: options.address.port)

@@ -166,6 +166,7 @@ def test_no_web_opens_no_tcp_port(user):
     host = user.start_host("--no-web")
     listeners = subprocess.run(["ss", "-Hlntup"], capture_output=True, text=True, check=True).stdout
     assert [line.split()[0] for line in listeners.splitlines() if f"pid={host.pid}," in line] == ["udp"]
-    result = user.run("pair")
+    assert "native clients only" in user.run("pair").stdout
+    result = user.run("dashboard")
     assert result.returncode == 1 and "--no-web" in result.stderr
     assert user.json("devices", "list") == []

@@ -1,34 +1,27 @@
 import Basics
-import Motion
+import Link
 import Posix
 import Recording
-import Wire
 
-/// A way to a host that a recording can be played over.
-protocol PlaybackLink: AnyObject {
-    var hostName: String { get }
-    /// Opens a session whose centre is `attitude`.
-    func connect(facing attitude: Attitude, interruptions: Interruptions) throws
-    func send(_ attitude: Attitude, at time: Seconds) throws
-    func send(_ button: ClassicButton, isDown: Bool) throws
-    /// Keeps the session alive until the deadline, an `uptime()`.
-    func wait(until deadline: Seconds) throws
-    /// Returns once the host has taken all that was sent.
-    func flush() throws
-    func sayGoodbye()
-}
+/// After this many packets without a pause, playback lets the host catch up. Otherwise a fast replay would
+/// overflow the host's socket.
+private let burstLimit = 64
 
-/// Thrown by a link whose wait was ended by a signal.
-struct Interrupted: Error {}
-
-func play(_ recording: Recording, speed: Double, over link: some PlaybackLink) throws {
+/// `remember` gets the key that the host has taken, before anything is played.
+func play(
+    _ recording: Recording, speed: Double, over link: any HostLink,
+    remember: (Acceptance) throws -> Void = { _ in }
+) throws {
     let interruptions = try Interruptions()
+    var driver = Driver(link, interruptions: interruptions)
     let summary = "\(recording.samples.count) rows (\((recording.duration / speed).fixed(1)) s)"
     do {
-        defer { link.sayGoodbye() }
-        try link.connect(facing: recording.samples[0].attitude, interruptions: interruptions)
-        Console.messages.print("Playing \(summary) to \(link.hostName).")
-        try send(recording, speed: speed, over: link)
+        defer { driver.sayGoodbye() }
+        try driver.run { $0.acceptance != nil || $0.host != nil }
+        try link.acceptance.map(remember)
+        try driver.run { $0.host != nil }
+        if let host = link.host { Console.messages.print("Playing \(summary) to \(host).") }
+        try send(recording, speed: speed, with: &driver)
     } catch is Interrupted {
         Console.messages.print("Interrupted; said goodbye to the host.")
         interruptions.exit()
@@ -36,22 +29,33 @@ func play(_ recording: Recording, speed: Double, over link: some PlaybackLink) t
     Console.output.print("Played \(summary).")
 }
 
-private func send(_ recording: Recording, speed: Double, over link: some PlaybackLink) throws {
+private func send(_ recording: Recording, speed: Double, with driver: inout Driver) throws {
     var progress = Progress(rows: recording.samples.count, duration: recording.duration / speed)
     defer { progress.erase() }
-    var held = ButtonSet()
-    let start = uptime()
+    var (held, burst) = (ButtonSet(), 0)
+    let (link, start) = (driver.link, uptime())
     for (row, sample) in recording.samples.enumerated() {
         let due = start + sample.time / speed
+        if due - uptime() > 0.001 { burst = 0 }
+        if burst >= burstLimit {
+            try driver.settle()
+            burst = 0
+        }
         repeat {
             progress.show(row: row, elapsed: uptime() - start)
-            try link.wait(until: min(due, uptime() + Progress.interval))
+            try driver.run(until: min(due, uptime() + Progress.interval))
         } while uptime() < due
         // Motion goes first, so that a click lands where its row points.
-        try link.send(sample.attitude, at: sample.time)
-        for change in sample.held.changes(since: held) { try link.send(change.button, isDown: change.isDown) }
-        held = sample.held
+        link.move(Reading(sample.attitude, at: sample.time), at: uptime())
+        let changes = sample.held.changes(since: held)
+        for change in changes { link.set(change.button, isDown: change.isDown, at: uptime()) }
+        (held, burst) = (sample.held, burst + 1 + changes.count)
     }
-    for change in ButtonSet().changes(since: held) { try link.send(change.button, isDown: false) }
-    try link.flush()
+    for change in ButtonSet().changes(since: held) { link.set(change.button, isDown: false, at: uptime()) }
+    link.askForReceipt(at: uptime())
+    try driver.run(isDone: \.isSettled)
+}
+
+extension HostLink {
+    fileprivate var host: Endpoint? { if case .connected(let host) = status { host } else { nil } }
 }

@@ -1,0 +1,67 @@
+"""A host, and a user on another machine who reaches it over the native link."""
+
+import itertools
+import os
+
+from events import Events
+from programs import User, wait_for
+
+CHANGE_CIPHER, ALERT, HANDSHAKE, DATA = range(20, 24)
+# Counts per radian at the default sensitivity.
+GAIN = 2000
+
+
+class NativeRig:
+    def __init__(self, user, folder, *options):
+        self.user, self.folder, self.options = user, folder, options
+        self.client = User(folder / "client")
+        self.events = Events(folder / "events")
+        self.host = user.start_host("--no-web", "--output", self.events.path, *options)
+        self._files = itertools.count()
+
+    def restart_host(self):
+        """The host must have stopped. Its events start from nothing."""
+        self.events = Events(self.folder / "later-events")
+        self.host = self.user.start_host("--no-web", "--output", self.events.path, "--port", self.host.port)
+
+    def link(self, rights="control"):
+        return self.user.json("pair", "--can", rights)["url"]
+
+    def devices(self):
+        return self.user.json("devices", "list")
+
+    def status(self):
+        return self.user.json("status")
+
+    def recording(self, *rows):
+        """Each row is a time, a yaw and the buttons that are held."""
+        path = self.folder / f"motion-{next(self._files)}.csv"
+        lines = [f"{time},0,0,{yaw},{buttons}\n" for time, yaw, buttons in rows]
+        path.write_text("time,roll,pitch,yaw,buttons\n" + "".join(lines))
+        return path
+
+    def replay(self, link, *rows, via=None, speed=1):
+        """Starts playing the rows, or one tap of A."""
+        path = self.recording(*rows or [(0, 0, "A")])
+        to = ["--to", via.address] if via else []
+        return self.client.start("replay", path, "--link", link, "--speed", speed, *to)
+
+    def wait_for_sessions(self, count):
+        wait_for(lambda: len(self.status()["sessions"]) == count, f"{count} sessions")
+
+    def wakeups(self):
+        """How often the host's threads have gone to sleep."""
+        total = 0
+        for thread in os.listdir(f"/proc/{self.host.pid}/task"):
+            with open(f"/proc/{self.host.pid}/task/{thread}/status") as status:
+                total += next(int(line.split()[1]) for line in status if line.startswith("voluntary_ctxt"))
+        return total
+
+
+def is_client_hello(datagram):
+    return datagram[0] == HANDSHAKE and datagram[3:5] == bytes(2) and datagram[13] == 1
+
+
+def cookie_of(hello):
+    """After the two headers, the version, the random and an empty session id."""
+    return hello[61 : 61 + hello[60]]
