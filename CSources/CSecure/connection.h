@@ -57,6 +57,7 @@ struct web_connection {
     TAILQ_ENTRY(web_connection) among_all;
     TAILQ_ENTRY(web_connection) among_handshakes;
     bool awaits_handshake_turn;
+    double handshake_time_left;
     unsigned tls_messages;
     size_t input_start;
     size_t input_end;

@@ -1,12 +1,14 @@
-// TLS set-up. A handshake step costs as much as dozens of frames, so each loop turn takes one, last.
+// TLS set-up. A handshake step costs as much as dozens of frames, so a loop turn takes one at most, last.
 #include <errno.h>
 #include <openssl/err.h>
 #include <openssl/x509v3.h>
+#include <time.h>
 
 #include "connection.h"
 #include "pem.h"
 
-enum { TLS_MESSAGE_LIMIT = 32 };
+enum { TLS_MESSAGE_LIMIT = 32, REST_PER_WORK = 2 };
+static const double MOMENT = 0.001;
 
 static bool use_chain(SSL_CTX *tls, const char *chain) {
     BIO *source = BIO_new_mem_buf(chain, -1);
@@ -108,13 +110,26 @@ static void step(web_connection *connection) {
     }
 }
 
+// Time spent waiting for a processor is left out, or a busy machine would rest all the longer.
+static double seconds_worked(void) {
+    struct timespec time = {0};
+    (void)clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+// Rests after each step. Were they taken back to back, every frame in a burst would wait behind one.
 static void on_turn(struct ev_loop *loop, ev_timer *timer, [[maybe_unused]] int events) {
     web_server *server = timer->data;
     web_connection *connection = TAILQ_FIRST(&server->handshakes);
     if (!connection) return;
     handshake_dequeue(connection);
+    double left = connection->handshake_time_left;
+    connection_set_deadline(connection, left > MOMENT ? left : MOMENT);
+    double start = seconds_worked();
     step(connection);
-    if (!TAILQ_EMPTY(&server->handshakes)) run_next_turn(loop, timer);
+    ev_now_update(loop);
+    ev_timer_set(timer, REST_PER_WORK * (seconds_worked() - start), 0);
+    ev_timer_start(loop, timer);
 }
 
 void handshake_prepare(web_server *server) {
@@ -128,6 +143,9 @@ void handshake_enqueue(web_connection *connection) {
     web_server *server = connection->server;
     ev_io_stop(server->loop, &connection->reader);
     ev_io_stop(server->loop, &connection->writer);
+    // The wait for a turn is our doing, so the peer's clock stands still.
+    connection->handshake_time_left = ev_timer_remaining(server->loop, &connection->deadline);
+    connection_set_deadline(connection, 0);
     connection->awaits_handshake_turn = true;
     TAILQ_INSERT_TAIL(&server->handshakes, connection, among_handshakes);
     run_next_turn(server->loop, &server->handshake_turn);

@@ -1,6 +1,5 @@
 import Basics
 import Engine
-import FoundationEssentials
 import Glibc
 import Pairing
 import Posix
@@ -39,10 +38,13 @@ final class OwnCertificate {
         if current != saved { try database.save(certificates: JSON.bytes(current)) }
 
         let path = folder.file(Self.authorityFile)
-        let bytes = Data(authority)
-        if FileManager.default.contents(atPath: path) != bytes {
-            try bytes.write(to: URL(filePath: path), options: .atomic)
-            chmod(path, 0o600)
+        if (try? Descriptor(path: path, flags: O_RDONLY).readToEnd(limit: 1 << 20)) != authority {
+            do {
+                try Descriptor(path: path, flags: O_WRONLY | O_CREAT | O_TRUNC).write(authority)
+            } catch {
+                throw Failure(
+                    .failed, "Cannot write \(path.printable): \(error). Check its permissions and disk.")
+            }
         }
         if let saved, saved.authority != current.authority {
             log.warn(

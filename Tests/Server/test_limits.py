@@ -93,7 +93,9 @@ def test_time_for_a_handshake_a_request_and_an_idle_connection(site):
     browser = site.browser()
     idle, unfinished, silent = browser.connect(), browser.connect(), Line(browser.dial())
     unfinished.send(b"GET / HTTP/1.1\r\n")
-    for line in (silent, unfinished):
+    half_greeted = Line(browser.dial())
+    half_greeted.send(b"\x16\x03\x01\x02\x00\x01")
+    for line in (silent, half_greeted, unfinished):
         # Less than the time that an idle connection gets.
         line.socket.settimeout(20)
         assert line.rest() == b""
