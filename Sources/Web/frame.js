@@ -7,16 +7,17 @@
  * @property {number} sequence
  * @property {number} revision Of the profile that the controls are counted in.
  * @property {boolean} goodbye
- * @property {number} quarterTurns How the picture is rotated.
+ * @property {number} pictureRotation In quarter turns.
  * @property {number} sensorTime Microseconds.
  * @property {number[] | null} attitude w, x, y, z.
- * @property {{rates: number[], sum: number[]} | null} rotation Radians a second, and radians since the start.
+ * @property {number[] | null} rates Radians a second.
+ * @property {number[] | null} rotationSum Radians since the start. It comes with the rates.
  * @property {number[] | null} acceleration With gravity, in g.
  * @property {number} roundTrip Tenths of a millisecond, or 0.
- * @property {number} recentres
+ * @property {number} recentreCount
  * @property {{control: number, x: number, y: number}[]} axes
  * @property {number[]} held In the order pressed.
- * @property {number} edgesBefore
+ * @property {number} firstEdge
  * @property {Edge[]} edges
  *
  * @typedef {{control: number, down: boolean}} Edge
@@ -38,34 +39,32 @@ export const MOST_EDGES = 255;
 
 const VERSION = 1;
 const Type = { input: 1, ack: 2 };
-const Flag = { attitude: 1, rotation: 2, acceleration: 4, goodbye: 8 };
+const Flag = { attitude: 1, rates: 2, acceleration: 4, goodbye: 8 };
 const FIXED_SIZE = 102;
 const ACK_SIZE = 26;
 
 /** @param {Frame} frame */
 export function encodeFrame(frame) {
-  const { attitude, rotation, acceleration, axes, held, edges } = frame;
+  const { attitude, rates, rotationSum, acceleration, axes, held, edges } = frame;
   const bytes = new Uint8Array(FIXED_SIZE + 5 * axes.length + held.length + 2 * edges.length);
   const view = new DataView(bytes.buffer);
   const flags =
     (attitude ? Flag.attitude : 0) |
-    (rotation ? Flag.rotation : 0) |
+    (rates ? Flag.rates : 0) |
     (acceleration ? Flag.acceleration : 0) |
     (frame.goodbye ? Flag.goodbye : 0);
-  bytes.set([VERSION, Type.input, flags, frame.quarterTurns]);
+  bytes.set([VERSION, Type.input, flags, frame.pictureRotation]);
 
   const time = [frame.sensorTime % 2 ** 32, Math.floor(frame.sensorTime / 2 ** 32)];
-  const words = [frame.client, frame.session, frame.sequence, frame.revision, frame.edgesBefore, ...time];
+  const words = [frame.client, frame.session, frame.sequence, frame.revision, frame.firstEdge, ...time];
   words.forEach((word, i) => view.setUint32(4 + 4 * i, word, true));
 
   if (attitude) attitude.forEach((value, i) => view.setFloat32(32 + 4 * i, value, true));
   if (acceleration) acceleration.forEach((value, i) => view.setFloat32(60 + 4 * i, value, true));
-  if (rotation) {
-    rotation.rates.forEach((value, i) => view.setFloat32(48 + 4 * i, value, true));
-    rotation.sum.forEach((value, i) => view.setFloat64(72 + 8 * i, value, true));
-  }
+  if (rates) rates.forEach((value, i) => view.setFloat32(48 + 4 * i, value, true));
+  if (rotationSum) rotationSum.forEach((value, i) => view.setFloat64(72 + 8 * i, value, true));
   view.setUint16(96, frame.roundTrip, true);
-  bytes.set([frame.recentres, axes.length, held.length, edges.length], 98);
+  bytes.set([frame.recentreCount, axes.length, held.length, edges.length], 98);
 
   let offset = FIXED_SIZE;
   for (const axis of axes) {

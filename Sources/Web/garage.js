@@ -40,6 +40,7 @@ export class GarageScreen {
     });
     link.on("device", (device) => {
       byId("relay-form").hidden = byId("advice-for-admins").hidden = !may(device, "admin");
+      byId("garage").classList.toggle("with-settings", may(device, "admin"));
       byId("advice-for-others").hidden = may(device, "admin");
     });
   }

@@ -15,7 +15,7 @@ export class LatencyPlot {
     const picture = drawing(`0 0 ${SPAN} 100`, "");
     picture.setAttribute("preserveAspectRatio", "none");
     this.line = /** @type {Element} */ (picture.firstElementChild);
-    const caption = element("figcaption", {}, `Round trip, last ${SPAN / 1000} s`, this.latest);
+    const caption = element("figcaption", {}, `Round trip, ${SPAN / 1000} s`, this.latest);
     this.root = element("figure", { class: "latency" }, caption, element("div", {}, picture, this.scale));
   }
 

@@ -87,10 +87,11 @@ export class Motion {
 
   forFrame() {
     return {
-      quarterTurns: this.quarterTurns,
+      pictureRotation: this.quarterTurns,
       sensorTime: Math.round(this.time * 1000),
       attitude: this.attitude && attitudeOfPicture(this.attitude, this.quarterTurns),
-      rotation: this.rates && { rates: this.rates, sum: this.sum },
+      rates: this.rates,
+      rotationSum: this.rates && this.sum,
       acceleration: this.acceleration,
     };
   }

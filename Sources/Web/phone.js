@@ -87,8 +87,8 @@ async function start() {
     const paired = await pair({ secret }, field("start"));
     return go(may(paired, "control") && !forGarage ? "play" : "garage");
   } catch (error) {
-    const { status, message } = /** @type {import("./host.js").HostError} */ (error);
-    return status === 0 ? tell(byId("notice"), message) : startWithoutLink(message, forGarage);
+    const { isUnpaired, message } = /** @type {import("./host.js").HostError} */ (error);
+    return isUnpaired ? startWithoutLink(message, forGarage) : tell(byId("notice"), message);
   }
 }
 
@@ -116,7 +116,7 @@ async function startWithoutLink(refusal, forGarage) {
 async function enterCode(event) {
   event.preventDefault();
   try {
-    const paired = await pair({ code: field("code").value.replace(/[\s-]/g, "").toUpperCase() }, field("pair"));
+    const paired = await pair({ code: field("code").value }, field("pair"));
     field("code").value = "";
     go("loading");
     showDevice(paired);

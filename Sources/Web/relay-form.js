@@ -147,6 +147,7 @@ export class RelayForm {
     await work().catch((error) => (this.problem = { message: messageOf(error), retry }));
     this.activity = "";
     this.draw();
+    byId("problem").scrollIntoView({ block: "nearest" });
   }
 
   draw() {

@@ -15,14 +15,14 @@ export class Session {
     /** @type {SessionState} */
     this.state = "connecting";
     this.revision = 0;
-    this.recentres = 0;
+    this.recentreCount = 0;
     /** Smoothed, and 0 while unknown. */
     this.roundTrip = 0;
     /** @type {number[]} */
     this.held = [];
     /** @type {import("./frame.js").Edge[]} */
     this.edges = [];
-    this.edgesBefore = 0;
+    this.firstEdge = 0;
     this.sequence = 0;
     /** @type {Map<number, number>} When each unanswered frame left, by sequence number. */
     this.unanswered = new Map();
@@ -39,7 +39,7 @@ export class Session {
     this.id = 0;
     this.state = state;
     this.edges = [];
-    this.edgesBefore = 0;
+    this.firstEdge = 0;
     this.roundTrip = 0;
     this.unanswered.clear();
     this.provenAt = now;
@@ -71,7 +71,7 @@ export class Session {
   }
 
   recentre() {
-    this.recentres = (this.recentres + 1) % 256;
+    this.recentreCount = (this.recentreCount + 1) % 256;
   }
 
   /**
@@ -87,10 +87,10 @@ export class Session {
       sequence: this.sequence,
       revision: this.revision,
       roundTrip: Math.min(Math.ceil(this.roundTrip * 10), 0xffff),
-      recentres: this.recentres,
+      recentreCount: this.recentreCount,
       axes: [],
       held: this.held,
-      edgesBefore: this.edgesBefore,
+      firstEdge: this.firstEdge,
       edges: this.edges.slice(),
     };
   }
@@ -120,7 +120,7 @@ export class Session {
     this.provenAt = sentAt;
     const sample = now - sentAt;
     this.roundTrip = this.roundTrip === 0 ? sample : this.roundTrip + (sample - this.roundTrip) / 4;
-    this.edgesBefore += this.edges.splice(0, ack.edgesTaken - this.edgesBefore).length;
+    this.firstEdge += this.edges.splice(0, ack.edgesTaken - this.firstEdge).length;
   }
 
   /** @param {number} now */

@@ -1,7 +1,7 @@
 // One relay's Trigger button, and what became of the last tap on it.
 import { element, setText } from "./dom.js";
-import { pixelText } from "./font.js";
 import { TapGuard } from "./taps.js";
+import { pixelLabel } from "./widgets.js";
 
 /** @typedef {import("./host.js").Relay} Relay */
 
@@ -33,7 +33,8 @@ export class Trigger {
 
     this.state = element("span", { class: "badge" });
     this.cooldown = element("small");
-    this.button = element("button", { class: "trigger", "aria-label": "Trigger" }, pixelText("TRIGGER"), this.cooldown);
+    this.button = element("button", { class: "trigger", "aria-label": "Trigger" }, ...pixelLabel("Trigger"));
+    this.button.append(this.cooldown);
     this.outcome = element("p", { class: "outcome", "aria-live": "polite" });
     const header = element("header", {}, element("h2", {}, relay.name), this.state);
     this.root = element("section", { class: "card relay", "aria-label": relay.name });

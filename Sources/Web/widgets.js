@@ -1,5 +1,5 @@
 // Parts that the phone page and the dashboard both have.
-import { byId, field, setChildren, setText } from "./dom.js";
+import { byId, element, field, setChildren, setText } from "./dom.js";
 import { pixelText } from "./font.js";
 
 const STATES = {
@@ -21,10 +21,16 @@ export function showState(state) {
 /** Redraws the headings that are marked for it in the pixel font. */
 export function drawHeadings() {
   for (const heading of document.querySelectorAll("[data-pixels]")) {
-    const text = heading.textContent || "";
-    heading.setAttribute("aria-label", text);
-    setChildren(heading, [pixelText(text.toUpperCase())]);
+    setChildren(heading, pixelLabel(heading.textContent || ""));
   }
+}
+
+/**
+ * Pixel capitals for the eye, and the words themselves for screen readers.
+ * @param {string} text
+ */
+export function pixelLabel(text) {
+  return [pixelText(text.toUpperCase()), element("span", { class: "spoken" }, text)];
 }
 
 /** @param {number} value */

@@ -1,0 +1,132 @@
+import contextlib
+import select
+import socket
+import threading
+
+import pytest
+
+from browser import Phone, Window, chromium
+from events import Events
+from programs import wait_for
+
+
+class Desk:
+    """A computer with a running host, and the browsers that are pointed at it."""
+
+    def __init__(self, user, browser, folder):
+        self.user, self.browser = user, browser
+        self.events = Events(folder / "events")
+        self.windows = []
+        self.port = 0
+
+    def start(self, *words):
+        """A second start takes the port of the first."""
+        output = () if "--output" in words else ("--output", self.events.path)
+        self.host = self.user.start_host("--web-port", self.port, *output, *words)
+        self.port = self.host.web_port
+        self.origin = f"https://127.0.0.1:{self.port}"
+        return self
+
+    def link(self, rights="control"):
+        return self.user.json("pair", "--can", rights)["url"]
+
+    def phone(self, **options):
+        self.windows.append(Phone(self.browser, **options))
+        return self.windows[-1]
+
+    def player(self, rights="control", **options):
+        """A phone that is playing, and whose attitude the host has."""
+        phone = self.phone(**options).open(self.link(rights)).start()
+        if phone.has_sensors:
+            wait_for(lambda: (sessions := self.sessions) and all("attitude" in each for each in sessions))
+        return phone
+
+    def dashboard(self, **options):
+        self.windows.append(Window(self.browser, **options))
+        self.windows[-1].open(self.dashboard_link()).expect_state("Connected")
+        return self.windows[-1]
+
+    def dashboard_link(self):
+        return self.user.json("dashboard")["url"]
+
+    @property
+    def sessions(self):
+        return self.user.json("status")["sessions"]
+
+    @property
+    def devices(self):
+        return self.user.json("devices", "list")
+
+    def expect_travel(self, x, y, within=2):
+        def arrived():
+            return self.events.travel == pytest.approx((x, y), abs=within)
+
+        wait_for(arrived, lambda: f"the travel {self.events.travel} to be {(x, y)}")
+
+
+class Network:
+    """A proxy to one loopback port. While it is stalled, what the phone sends waits in it, and comes late."""
+
+    def __init__(self, port):
+        self.port = port
+        self.flowing = threading.Event()
+        self.flowing.set()
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.proxy = {"server": f"http://127.0.0.1:{self.listener.getsockname()[1]}", "bypass": "<-loopback>"}
+        threading.Thread(target=self.accept, daemon=True).start()
+
+    def accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                threading.Thread(target=self.carry, args=(self.listener.accept()[0],), daemon=True).start()
+
+    def carry(self, phone):
+        with phone, contextlib.suppress(OSError):
+            if not phone.recv(4096).startswith(f"CONNECT 127.0.0.1:{self.port} ".encode()):
+                return
+            with socket.create_connection(("127.0.0.1", self.port)) as host:
+                phone.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+                while True:
+                    for source in select.select([phone, host], [], [])[0]:
+                        if not (data := source.recv(65536)):
+                            return
+                        if source is phone:
+                            self.flowing.wait()
+                        (host if source is phone else phone).sendall(data)
+
+    def close(self):
+        self.flowing.set()
+        self.listener.shutdown(socket.SHUT_RDWR)
+        self.listener.close()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as shared:
+        yield shared
+
+
+@pytest.fixture
+def idle_desk(user, browser, tmp_path):
+    desk = Desk(user, browser, tmp_path)
+    yield desk
+    for window in desk.windows:
+        window.context.close()
+    desk.events.close()
+    assert [error for window in desk.windows for error in window.errors] == []
+
+
+@pytest.fixture
+def desk(idle_desk):
+    return idle_desk.start()
+
+
+@pytest.fixture
+def network(desk):
+    with contextlib.closing(Network(desk.port)) as between:
+        yield between
+
+
+@pytest.fixture(params=[True, False], ids=["websocket", "post"])
+def sockets(request):
+    return request.param

@@ -1,0 +1,202 @@
+"""Real Chromium, as a phone with emulated sensors and touch, or as a desktop's browser."""
+
+import contextlib
+import math
+import re
+import subprocess
+
+from playwright.sync_api import expect, sync_playwright
+
+from programs import PATIENCE
+
+CHROMIUM = "/usr/bin/chromium"
+PORTRAIT, LANDSCAPE, DESKTOP = (390, 760), (760, 390), (1366, 800)
+GRAVITY = 9.80665
+UNWANTED_FEATURES = [
+    # Each window would spend a second of processor time on a toolbar that nobody sees.
+    *("InitialWebUI", "PreloadTopChromeWebUI", "WebUIReloadButton"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
+    # This list replaces Playwright's own, which has these.
+    *("DestroyProfileOnBrowserClose", "PaintHolding", "MediaRouter", "OptimizationHints", "AimEnabled"),
+]
+
+# The socket really fails, as it does where iOS refuses `wss` to a certificate that was clicked through.
+REFUSE_SOCKETS = """window.WebSocket = class extends WebSocket {
+  constructor(url) { super(url.replace("/socket", "/refused")); }
+};"""
+# Notes what the page asks of the browser, and then lets the browser answer.
+WATCH_REQUESTS = """window.asked = [];
+const owners = {requestPermission: window.DeviceOrientationEvent, request: navigator.wakeLock};
+for (const [name, owner] of Object.entries(owners)) {
+  const original = owner && owner[name];
+  if (original) owner[name] = (...given) => (asked.push(name), original.apply(owner, given));
+}"""
+
+# The listener goes again, because it would keep the sensor running for a page that has stopped it.
+AWAIT_ATTITUDE = """([angles, patience]) => {
+  const stop = new AbortController();
+  const near = (angle, i) => Math.abs((angle - angles[i] + 540) % 360 - 180) < 0.21;
+  window.told = new Promise((done, failed) => {
+    const check = event => [event.alpha, event.beta, event.gamma].every(near) && done(stop.abort());
+    addEventListener("deviceorientation", check, {signal: stop.signal});
+    setTimeout(() => failed(new Error(`No attitude of ${angles}`)), patience * 1000);
+  });
+}"""
+
+
+@contextlib.contextmanager
+def chromium(patience=PATIENCE):
+    expect.set_options(timeout=patience * 1000)
+    # Nothing but the host under test may be looked up or reached.
+    flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags, timeout=patience * 1000)
+        yield browser
+        browser.close()
+
+
+class Window:
+    """A browser with cookies of its own. Script errors and policy violations collect in `errors`."""
+
+    def __init__(self, browser, size=DESKTOP, sockets=True, patience=PATIENCE, **options):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        self.context = browser.new_context(ignore_https_errors=True, viewport=viewport, **options)
+        self.context.set_default_timeout(patience * 1000)
+        self.context.add_init_script(WATCH_REQUESTS + ("" if sockets else REFUSE_SOCKETS))
+        self.page = self.context.new_page()
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(error.message))
+        self.page.on("console", lambda line: "Security Policy" in line.text and self.errors.append(line.text))
+
+    def open(self, url):
+        self.page.goto(url)
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def expect_state(self, *states):
+        expect(self.page.get_by_role("status")).to_have_text(re.compile(f"^({'|'.join(states)})$"))
+
+    def expect_text(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def set_hidden(self, hidden):
+        """A headless browser's pages are always in view, so this is the one signal that is imitated."""
+        self.page.evaluate(
+            """hidden => {
+              Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+              document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+
+class Phone(Window):
+    """`sensors` is "working", "denied" or "missing". Angles are degrees, in Core Motion's ranges."""
+
+    def __init__(self, browser, size=PORTRAIT, sensors="working", **options):
+        permissions = [] if sensors == "denied" else ["accelerometer", "gyroscope", "magnetometer"]
+        super().__init__(browser, size, has_touch=True, is_mobile=True, permissions=permissions, **options)
+        self.devtools = self.context.new_cdp_session(self.page)
+        self.has_sensors = sensors == "working"
+        self.fingers = {}
+
+    def open(self, url):
+        super().open(url)
+        if self.has_sensors:
+            self._set_attitude(0, 0, 0)
+        return self
+
+    def start(self):
+        self.button("Start").tap()
+        expect(self.button("Start")).to_be_hidden()
+        self.expect_state("Connected")
+        return self
+
+    def control(self, letter):
+        return self.page.locator(f"[data-control='{letter}']")
+
+    def press(self, letter, finger=None):
+        finger = ord(letter) if finger is None else finger
+        self.touch(self.control(letter), finger)
+
+    def touch(self, target, finger):
+        box = target.bounding_box()
+        self.fingers[finger] = {
+            "id": finger,
+            "x": box["x"] + box["width"] / 2,
+            "y": box["y"] + box["height"] / 2,
+        }
+        self._touch_event("touchStart", self.fingers.values())
+
+    def slide(self, finger, dx, dy):
+        self.fingers[finger]["x"] += dx
+        self.fingers[finger]["y"] += dy
+        self._touch_event("touchMove", self.fingers.values())
+
+    def lift(self, finger):
+        """Takes a finger's number, or the letter that it pressed."""
+        self._touch_event("touchEnd", [self.fingers.pop(ord(finger) if isinstance(finger, str) else finger)])
+
+    def tap(self, letter):
+        self.press(letter)
+        self.lift(letter)
+
+    def cancel_touches(self):
+        self.fingers.clear()
+        self._touch_event("touchCancel", [])
+
+    def turn(self, yaw=0, pitch=0, roll=0):
+        """Returns once the page has been told. Chromium tells it of nothing under a tenth of a degree."""
+        if not -90 <= roll < 90:
+            yaw, pitch, roll = yaw + 180, 180 - pitch, roll - math.copysign(180, roll)
+        angles = [yaw % 360, (pitch + 180) % 360 - 180, roll]
+        self.page.evaluate(AWAIT_ATTITUDE, [angles, PATIENCE])
+        self._set_attitude(*angles)
+        self.page.evaluate("told")
+
+    def spin(self, rates, acceleration=(0, 0, 1)):
+        """Gives the phone a gyroscope and an accelerometer, in rad/s and g. Call it before Start."""
+        with_gravity = [GRAVITY * part for part in acceleration]
+        readings = {"gyroscope": rates, "accelerometer": with_gravity}
+        readings["linear-acceleration"] = [*with_gravity[:2], with_gravity[2] - GRAVITY]
+        for kind, reading in readings.items():
+            self.devtools.send("Emulation.setSensorOverrideEnabled", {"type": kind, "enabled": True})
+            xyz = dict(zip("xyz", reading, strict=True))
+            self.devtools.send("Emulation.setSensorOverrideReadings", {"type": kind, "reading": {"xyz": xyz}})
+
+    def rotate_picture(self):
+        """To landscape, with the casing's top on the left."""
+        metrics = {"width": LANDSCAPE[0], "height": LANDSCAPE[1], "deviceScaleFactor": 1, "mobile": True}
+        turned = {"screenOrientation": {"type": "landscapePrimary", "angle": 90}}
+        self.devtools.send("Emulation.setDeviceMetricsOverride", metrics | turned)
+
+    def _set_attitude(self, alpha, beta, gamma):
+        angles = {"alpha": alpha, "beta": beta, "gamma": gamma}
+        self.devtools.send("DeviceOrientation.setDeviceOrientationOverride", angles)
+
+    def _touch_event(self, kind, points):
+        self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": list(points)})
+
+
+def scan(picture):
+    """The text of the QR code in an image file's bytes, as an independent decoder reads it."""
+    command = ["zbarimg", "--quiet", "--raw", "--nodbus", "-"]
+    return subprocess.run(command, input=picture, capture_output=True, check=True).stdout.decode().strip()
+
+
+def scan_terminal(text):
+    """Photographs the block characters in a terminal's text, dark on light, and scans that."""
+    lines = [line for line in text.splitlines() if set(line) <= set(" ▀▄█")]
+    width, zoom = max(map(len, lines)), 4
+    rows = [
+        bytes(0 if cell in ink else 255 for cell in line.ljust(width) for _ in range(zoom)) * zoom
+        for line in lines
+        for ink in ("▀█", "▄█")
+    ]
+    return scan(f"P5 {width * zoom} {len(rows) * zoom} 255\n".encode() + b"".join(rows))
