@@ -72,8 +72,7 @@ static void on_readable([[maybe_unused]] struct ev_loop *loop, ev_io *reader, [[
     if (connection->phase == PHASE_HANDSHAKE) {
         handshake_enqueue(connection);
     } else if (connection->phase == PHASE_LINGER) {
-        // With MSG_TRUNC, TCP discards the bytes instead of copying them.
-        ssize_t count = recv(connection->socket, NULL, WEB_BODY_LIMIT, MSG_TRUNC);
+        ssize_t count = read(connection->socket, connection->input, sizeof connection->input);
         if (count == 0 || (count < 0 && errno != EAGAIN)) connection_drop(connection);
     } else {
         serve(connection);
