@@ -32,6 +32,8 @@ let package = Package(
         .systemLibrary(name: "CEvdev", path: "CSources/CEvdev", pkgConfig: "libevdev"),
         .systemLibrary(name: "COpenSSL", path: "CSources/COpenSSL"),
         .systemLibrary(name: "CSQLite", path: "CSources/CSQLite"),
+        .systemLibrary(name: "CJansson", path: "CSources/CJansson"),
+        .systemLibrary(name: "CZlib", path: "CSources/CZlib"),
         .systemLibrary(name: "CQRCode", path: "CSources/CQRCode"),
         cModule("CSources/CEngine", ["CEvdev"], links: ["ev", "evdev"]),
         cModule("CSources/CSecure", links: ["ev", "ssl", "crypto", "wslay", "http_parser"]),
@@ -47,8 +49,11 @@ let package = Package(
         module("ControlSocket", ["Basics", "Posix", "Store"]),
         module("Discovery", ["Basics", "CAvahi", "Posix"]),
         module("Wire"),
-        module("Motion"),
+        module("Motion", ["Basics"]),
         module("Controls", ["Basics", "CEvdev", "Motion", "Wire"]),
+        module(
+            "Profiles",
+            ["Basics", "Commands", "CJansson", "Controls", "CZlib", "Motion", "Posix", "Store", "Wire"]),
         module("Recording", ["Basics", "Motion", "Wire"]),
         module("Engine", ["Basics", "CEngine", "Posix"]),
         module("Input", ["Basics", "CEngine", "CEvdev", "Controls", "Engine", "Motion", "Posix", "Wire"]),
@@ -60,7 +65,9 @@ let package = Package(
         module("Pairing", ["Commands", "COpenSSL", "CQRCode", "DatagramTLS", "Motion", "Posix", "Store"]),
         module("NativeService", ["DatagramTLS", "Engine", "Input", "Pairing", "WebServer"]),
         module("WebServer", ["Basics", "CSecure", "Engine", "Posix"]),
-        module("WebService", ["CAssets", "Commands", "Engine", "Input", "Pairing", "Store", "WebServer"]),
+        module(
+            "WebService",
+            ["CAssets", "Commands", "Engine", "Input", "Pairing", "Profiles", "Store", "WebServer"]),
         module(
             "Host",
             [
@@ -86,9 +93,10 @@ let package = Package(
 
         .target(name: "Seeded", path: "Tests/Seeded", swiftSettings: strictSwift),
         tests("Basics", ["Arguments", "Basics", "Commands"]),
-        tests("Controls", ["Controls", "Seeded"]),
+        tests("Controls", ["Controls", "Profiles", "Seeded"]),
         tests("Motion", ["Motion", "Seeded"]),
         tests("Pairing", ["Pairing", "WebService"]),
+        tests("Profiles", ["Profiles", "Seeded"]),
         tests("Recording", ["Recording", "Seeded"]),
         tests("Wire", ["Seeded", "Wire"]),
         tests("Measurement", ["Basics", "Measurement"]),

@@ -30,31 +30,39 @@ static bool fold(report *into, const report *incoming) {
 }
 
 bool backlog_cancels(backlog *queue, const report *incoming) {
-    if (queue->withheld_count == 0 || !is_key(incoming) || !queue->withheld[incoming->events[0].code]) {
-        return false;
-    }
-    queue->withheld[incoming->events[0].code] = false;
+    if (queue->withheld_count == 0 || !is_key(incoming)) return false;
+    bool *withheld = &queue->withheld[incoming->slot][incoming->events[0].code];
+    if (!*withheld) return false;
+    *withheld = false;
     queue->withheld_count--;
     queue->dropped++;
     return true;
 }
 
-void backlog_push(backlog *queue, const report *incoming) {
-    if (queue->count > 1 && !is_key(incoming)) {
-        report *last = at(queue, queue->count - 1);
-        if (!is_key(last) && last->device == incoming->device && fold(last, incoming)) return;
+static void push_axes(backlog *queue, const report *incoming) {
+    report *overflow = &queue->overflow[incoming->slot];
+    report *last = queue->count > 1 ? at(queue, queue->count - 1) : NULL;
+    if (overflow->count > 0 || queue->count >= BACKLOG_LIMIT) {
+        overflow->slot = incoming->slot;
+        if (!fold(overflow, incoming)) queue->dropped++;
+    } else if (last == NULL || is_key(last) || last->slot != incoming->slot || !fold(last, incoming)) {
+        *at(queue, queue->count++) = *incoming;
     }
-    // Past the limit only releases get in, and there are no more of those than there are keys.
-    bool is_release = is_key(incoming) && incoming->events[0].value == 0;
-    if (queue->count < (is_release ? BACKLOG_CAPACITY : BACKLOG_LIMIT)) {
+}
+
+void backlog_push(backlog *queue, const report *incoming) {
+    if (!is_key(incoming)) {
+        push_axes(queue, incoming);
+        return;
+    }
+    // Past the limit only releases get in, and the devices have fewer keys than there is room left.
+    if (queue->count < (incoming->events[0].value == 0 ? BACKLOG_CAPACITY : BACKLOG_LIMIT)) {
         *at(queue, queue->count++) = *incoming;
         return;
     }
     queue->dropped++;
-    if (is_key(incoming)) {
-        queue->withheld[incoming->events[0].code] = true;
-        queue->withheld_count++;
-    }
+    queue->withheld[incoming->slot][incoming->events[0].code] = true;
+    queue->withheld_count++;
 }
 
 report *backlog_oldest(backlog *queue) { return at(queue, 0); }
@@ -62,4 +70,9 @@ report *backlog_oldest(backlog *queue) { return at(queue, 0); }
 void backlog_pop(backlog *queue) {
     // Starting over when empty leaves most of the ring untouched, and so out of resident memory.
     queue->first = --queue->count == 0 ? 0 : (queue->first + 1) % BACKLOG_CAPACITY;
+    for (int slot = 0; slot < TW_SLOTS && queue->count < BACKLOG_LIMIT; slot++) {
+        if (queue->overflow[slot].count == 0) continue;
+        *at(queue, queue->count++) = queue->overflow[slot];
+        queue->overflow[slot].count = 0;
+    }
 }

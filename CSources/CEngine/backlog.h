@@ -8,10 +8,10 @@
 
 #include "tw_device.h"
 
-enum { REPORT_EVENTS = 8, BACKLOG_LIMIT = 4096, BACKLOG_CAPACITY = BACKLOG_LIMIT + KEY_CNT };
+enum { REPORT_EVENTS = 8, BACKLOG_LIMIT = 4096, BACKLOG_CAPACITY = BACKLOG_LIMIT + 2 * KEY_CNT };
 
 typedef struct report {
-    tw_device_kind device;
+    int slot;
     // Without the SYN_REPORT, for which there is always room.
     unsigned count;
     struct input_event events[REPORT_EVENTS + 1];
@@ -23,13 +23,15 @@ typedef struct backlog {
     unsigned withheld_count;
     uint64_t dropped;
     size_t first;
-    bool withheld[KEY_CNT];
+    bool withheld[TW_SLOTS][KEY_CNT];
+    // What the axes of each device did while there was no room, so that no stick stays pushed.
+    report overflow[TW_SLOTS];
     report reports[BACKLOG_CAPACITY];
 } backlog;
 
 // True if the report is the release of a press that was dropped, and so must not be written.
 bool backlog_cancels(backlog *queue, const report *incoming);
-// Queues the report, folds it into the last one, or drops it. The oldest report is never changed.
+// Queues the report, folds it into another, or drops a press. The oldest report is never changed.
 void backlog_push(backlog *queue, const report *incoming);
 report *backlog_oldest(backlog *queue);
 void backlog_pop(backlog *queue);

@@ -15,11 +15,11 @@ static const double RETRY_SECONDS = 1;
 struct tw_output {
     int stream;
     int stalled_by;
-    int descriptors[TW_DEVICE_KINDS];
+    int descriptors[TW_SLOTS];
     // How many bytes of the oldest report a short write got out.
     size_t written;
     report building;
-    tw_device *devices[TW_DEVICE_KINDS];
+    tw_device *devices[TW_SLOTS];
     tw_watcher *retry;
     tw_callback on_stall;
     void *context;
@@ -93,13 +93,13 @@ tw_output *tw_output_create(tw_loop *loop, int stream, tw_callback on_stall, voi
     output->stream = stream;
     output->on_stall = on_stall;
     output->context = context;
-    for (int kind = 0; kind < TW_DEVICE_KINDS; kind++) output->descriptors[kind] = -1;
+    for (int slot = 0; slot < TW_SLOTS; slot++) output->descriptors[slot] = -1;
     return output;
 }
 
-void tw_output_attach(tw_output *output, tw_device_kind kind, tw_device *device) {
-    output->devices[kind] = device;
-    output->descriptors[kind] = tw_device_descriptor(device);
+void tw_output_attach(tw_output *output, int slot, tw_device *device) {
+    output->devices[slot] = device;
+    output->descriptors[slot] = tw_device_descriptor(device);
 }
 
 void tw_output_add(tw_output *output, uint16_t type, uint16_t code, int32_t value) {
@@ -108,16 +108,16 @@ void tw_output_add(tw_output *output, uint16_t type, uint16_t code, int32_t valu
     building->events[building->count++] = (struct input_event){.type = type, .code = code, .value = value};
 }
 
-void tw_output_send(tw_output *output, tw_device_kind kind, double now) {
+void tw_output_send(tw_output *output, int slot, double now) {
     report *next = &output->building;
     if (next->count == 0) return;
-    next->device = kind;
+    next->slot = slot;
     if (output->stream >= 0) {
         send_to_stream(output, next, now);
     } else {
         // uinput has no queue that could fill, but a signal can interrupt the wait for its lock.
         size_t size = terminate(next);
-        if (TEMP_FAILURE_RETRY(write(output->descriptors[kind], next->events, size)) < 0) output->waiting.dropped++;
+        if (TEMP_FAILURE_RETRY(write(output->descriptors[slot], next->events, size)) < 0) output->waiting.dropped++;
     }
     next->count = 0;
 }
@@ -134,7 +134,7 @@ bool tw_output_drain(tw_output *output) {
 }
 
 void tw_output_destroy(tw_output *output) {
-    for (int kind = 0; kind < TW_DEVICE_KINDS; kind++) tw_device_destroy(output->devices[kind]);
+    for (int slot = 0; slot < TW_SLOTS; slot++) tw_device_destroy(output->devices[slot]);
     tw_watcher_destroy(output->retry);
     free(output);
 }

@@ -4,8 +4,9 @@
 #include <linux/sock_diag.h>
 #include <stdlib.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "clock.h"
 
 // The cap on reads lets timers and other sockets have their turn during a flood.
 enum { LONGEST_DATAGRAM = 2048, READS_PER_WAKEUP = 64, RECEIVE_BUFFER = 1 << 20 };
@@ -30,9 +31,7 @@ static bool receive_one(tw_udp *udp) {
         recvfrom(udp->socket, udp->datagram, sizeof udp->datagram, 0, (struct sockaddr *)&peer, &peer_size);
     if (length < 0) return false;
 
-    struct timespec time;
-    clock_gettime(CLOCK_BOOTTIME, &time);
-    double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    double now = boot_seconds();
     udp->handler(udp->context, udp->datagram, (size_t)length, &peer, now);
 
     bool in_burst = now - udp->last_arrival < BURST_GAP;

@@ -5,6 +5,7 @@ package struct Failure: Error, Codable, Equatable, CustomStringConvertible {
         case failed
         case busy
         case expired
+        case conflict
         case badArguments = "bad_arguments"
         case unknownCommand = "unknown_command"
         case unreachable
@@ -16,7 +17,7 @@ package struct Failure: Error, Codable, Equatable, CustomStringConvertible {
 
         package var exitStatus: Int32 {
             switch self {
-            case .failed, .busy, .expired: 1
+            case .failed, .busy, .expired, .conflict: 1
             case .badArguments, .unknownCommand: 2
             case .unreachable: 3
             case .notFound: 4

@@ -22,6 +22,9 @@ extension StringProtocol {
         return "'\(shown.printable)\(shown.utf8.count < utf8.count ? "…" : "")'"
     }
 
+    /// Turns `wrongLength` into `wrong length`.
+    package var asWords: String { map { $0.isUppercase ? " \($0.lowercased())" : "\($0)" }.joined() }
+
     package var trimmed: String {
         String(drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
     }

@@ -21,6 +21,9 @@ package struct Caller: Sendable {
     /// The `uptime()` after which the command must not begin to act, as the caller has stopped expecting it.
     package let deadline: Seconds
 
+    /// The paired device as the sessions know it. A dashboard is none.
+    package var player: Int? { device.flatMap { Int($0) } }
+
     package init(rights: Set<Right>, device: String? = nil, deadline: Seconds) {
         self.rights = rights
         self.device = device

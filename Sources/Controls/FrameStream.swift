@@ -1,4 +1,3 @@
-import Motion
 import Wire
 
 /// What a session remembers of its frames, in order to take each edge once and no frame twice.
@@ -13,6 +12,9 @@ struct FrameStream: Sendable {
     var pictureRotation: UInt8
     var recentreCount: UInt8
     var roundTrip: UInt16 = 0
+    /// The classic numbers in the last held list, and those of them that were pressed on an earlier layout.
+    var listed = ControlSet()
+    var outdated = ControlSet()
 
     init(opening frame: Frame, token: UInt32) {
         self.token = token
@@ -24,49 +26,7 @@ struct FrameStream: Sendable {
 
     /// Sequence numbers may wrap around.
     func isNew(_ frame: Frame) -> Bool { Int32(truncatingIfNeeded: frame.sequence &- sequence) > 0 }
-}
 
-extension Session {
-    /// Takes a frame that is new and names this session. Motion goes first, so that a click lands on target.
-    mutating func apply(_ received: ReceivedFrame, _ bindings: Bindings, _ desktop: inout Desktop) {
-        guard var stream else { return }
-        let frame = received.frame
-        if frame.pictureRotation != stream.pictureRotation { injector.reanchor() }
-        if frame.recentreCount != stream.recentreCount { recentre() }
-        follow(frame, &desktop)
-
-        let alreadyTaken = Int(Int32(truncatingIfNeeded: stream.edgesTaken &- frame.firstEdge))
-        for index in stride(from: max(alreadyTaken, 0), to: received.edgeCount, by: 1) {
-            let edge = received.edge(index)
-            if let control = bindings.control(edge.control, revision: frame.revision) {
-                set(control, down: edge.isDown, bindings, &desktop)
-            }
-            stream.edgesTaken = frame.firstEdge &+ UInt32(index + 1)
-        }
-        hold(exactly: received, bindings, &desktop)
-
-        stream.isStarted = true
-        stream.sequence = frame.sequence
-        stream.pictureRotation = frame.pictureRotation
-        stream.recentreCount = frame.recentreCount
-        stream.roundTrip = frame.roundTrip
-        self.stream = stream
-    }
-
-    mutating func follow(_ frame: Frame, _ desktop: inout Desktop) {
-        guard let quaternion = frame.attitude else { return }
-        turn(to: Attitude(quaternion: quaternion), at: Double(frame.sensorTime) / 1e6, &desktop)
-    }
-
-    private mutating func hold(
-        exactly received: ReceivedFrame, _ bindings: Bindings, _ desktop: inout Desktop
-    ) {
-        var wanted = ControlSet()
-        for number in received.held {
-            guard let control = bindings.control(number, revision: received.frame.revision) else { continue }
-            wanted[control] = true
-            set(control, down: true, bindings, &desktop)
-        }
-        release(held.subtracting(wanted), bindings, &desktop)
-    }
+    /// A client that uses the classic numbers cannot tell that the layout has changed under its fingers.
+    mutating func ignoreWhatIsHeld() { outdated = listed }
 }

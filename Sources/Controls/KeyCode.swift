@@ -1,25 +1,45 @@
 import CEvdev
 
-/// A key or a mouse button, by its evdev code.
+/// A key, a mouse button or a gamepad button, by its evdev code.
 package struct KeyCode: Hashable, Sendable, CustomStringConvertible {
+    package enum Kind: Sendable {
+        case key, mouseButton, gamepadButton
+    }
+
     static let count = Int(KEY_CNT)
 
     package let raw: UInt16
 
-    package init(raw: UInt16) { self.raw = raw }
+    package init(_ code: Int32) { raw = UInt16(code) }
 
     /// Takes a name such as `KEY_A` or `BTN_LEFT`, in any letter case.
     package init?(name: String) {
-        guard let raw = UInt16(exactly: libevdev_event_code_from_name(UInt32(EV_KEY), name.uppercased()))
-        else {
-            return nil
+        let code = libevdev_event_code_from_name_n(
+            UInt32(EV_KEY), name.uppercased(), name.uppercased().utf8.count)
+        guard code >= 0, !name.contains("\0") else { return nil }
+        self.init(code)
+    }
+
+    /// Nil if none of the virtual devices has it.
+    package var kind: Kind? {
+        switch Int32(raw) {
+        case KEY_ESC...KEY_MICMUTE: .key
+        case BTN_LEFT...BTN_MIDDLE: .mouseButton
+        case BTN_C, BTN_Z: nil
+        case BTN_SOUTH...BTN_THUMBR, BTN_DPAD_UP...BTN_DPAD_RIGHT: .gamepadButton
+        default: nil
         }
-        self.raw = raw
     }
 
-    var isMouseButton: Bool { (BTN_LEFT...BTN_MIDDLE).contains(Int32(raw)) }
-
-    package var description: String {
-        libevdev_event_code_get_name(UInt32(EV_KEY), UInt32(raw)).map { String(cString: $0) } ?? "key \(raw)"
+    /// The names of all that can be sent. The face buttons go by their letters, as games show them.
+    package static var names: [String] {
+        let letters = [BTN_SOUTH: "BTN_A", BTN_EAST: "BTN_B", BTN_NORTH: "BTN_X", BTN_WEST: "BTN_Y"]
+        return (0..<KEY_CNT).filter { KeyCode($0).kind != nil }.compactMap { letters[$0] ?? KeyCode($0).name }
     }
+
+    private var name: String? {
+        libevdev_event_code_get_name(UInt32(EV_KEY), UInt32(raw)).map { String(cString: $0) }
+    }
+
+    package var description: String { name ?? "key \(raw)" }
 }

@@ -1,45 +1,61 @@
-import Wire
+import Basics
+import Motion
 
-/// A controller: a grid of controls, and what each one does.
-package struct Profile: Codable, Equatable, Sendable {
-    package struct Control: Codable, Equatable, Sendable {
+/// A controller: a grid of controls, what each one does, and how motion is read.
+package struct Profile: Equatable, Sendable {
+    package struct Control: Equatable, Sendable {
         package var id: String
         package var label: String
-        /// An evdev key name.
+        /// As `Action.read` spells it.
         package var action: String
-        /// In cells, from the top left.
+        /// For a command.
+        package var arguments: JSONValue?
+        package var area: Area
+
+        package init(
+            _ id: String, _ label: String, _ action: String, _ area: Area, arguments: JSONValue? = nil
+        ) {
+            self.id = id
+            self.label = label
+            self.action = action
+            self.area = area
+            self.arguments = arguments
+        }
+    }
+
+    /// In cells, from the top left.
+    package struct Area: Equatable, Sendable {
         package var x: Int
         package var y: Int
         package var width: Int
         package var height: Int
+
+        package init(_ x: Int, _ y: Int, _ width: Int, _ height: Int) {
+            self.x = x
+            self.y = y
+            self.width = width
+            self.height = height
+        }
     }
 
     package var name: String
-    /// Frames name it, so that a press made on another layout hits nothing. Never 0.
-    package var revision: UInt32
     package var columns: Int
     package var rows: Int
+    /// Where these are nil, the host's apply.
+    package var mode: MotionMode?
+    package var sensitivity: Double?
+    package var tuning: Tuning
     package var controls: [Control]
 
-    package static let classic: Profile = {
-        let actions = [
-            "BTN_LEFT", "BTN_RIGHT", "KEY_LEFT", "KEY_RIGHT", "KEY_DOWN", "KEY_UP", "KEY_I", "KEY_J",
-            "KEY_A", "KEY_B", "KEY_C", "KEY_D", "KEY_E", "KEY_F", "KEY_G", "KEY_H",
-        ]
-        let bands: [(letters: [Character], y: Int, height: Int)] = [
-            (Array("AB"), 0, 4), (Array("IJKL"), 4, 2), (Array("MNOP"), 6, 2), (Array("GFH"), 8, 2),
-            (Array("CED"), 10, 2),
-        ]
-        let controls = bands.flatMap { band in
-            band.letters.enumerated().map { place, letter in
-                let width = 12 / band.letters.count
-                return Control(
-                    id: String(letter), label: String(letter),
-                    action: actions[ClassicButton(letter: letter)!.index],
-                    x: place * width, y: band.y, width: width, height: band.height)
-            }
-        }
-        return Profile(
-            name: "classic", revision: 1, columns: 12, rows: 12, controls: controls.sorted { $0.id < $1.id })
-    }()
+    package init(
+        _ name: String, columns: Int = 12, rows: Int = 12, mode: MotionMode? = nil, tuning: Tuning = Tuning(),
+        controls: [Control]
+    ) {
+        self.name = name
+        self.columns = columns
+        self.rows = rows
+        self.mode = mode
+        self.tuning = tuning
+        self.controls = controls
+    }
 }

@@ -1,11 +1,17 @@
 import Motion
 
-package enum Device: Sendable {
+package enum Device: Hashable, Sendable {
     case mouse, pointer, keyboard
+    /// Numbered from 1.
+    case gamepad(UInt8)
 }
 
 /// What one `write` tells one device. Each key edge has a report of its own, so that none hides another.
 package enum Report: Equatable, Sendable {
     case key(KeyCode, isDown: Bool, on: Device)
     case movement(Movement)
+    /// Notches, rightward and upward.
+    case scroll(dx: Int32, dy: Int32)
+    /// Only the axes that differ are written.
+    case axes(of: UInt8, from: Gamepad.Axes, to: Gamepad.Axes)
 }

@@ -1,4 +1,5 @@
 import Basics
+import CEvdev
 import Motion
 import Wire
 
@@ -6,66 +7,153 @@ import Wire
 package struct Session: Sendable {
     /// Counts up from 1, for people to tell sessions apart.
     package let number: Int
-    package private(set) var sender: Sender
+    package internal(set) var sender: Sender
     package private(set) var packets: RateMeter
+    private(set) var lastHeard: Seconds
+    private let timeout: Seconds
     package private(set) var attitude: Attitude?
-    /// When silence ends it.
-    private(set) var deadline: Seconds = 0
-    var injector: MotionInjector
+    package private(set) var layout: Layout
+    /// An index into the desktop's seats.
+    private(set) var seat: Int?
+    private var clutches = 0
+    private(set) var held = ControlSet()
     /// Nil for a classic session.
     var stream: FrameStream?
-    private(set) var held = ControlSet()
+    var injector: MotionInjector
+    var analogues = AnalogueStates()
+    /// The first corner of a calibration.
+    var markedCorner: Attitude?
+    private var tilt = TiltStick()
     private var lastPosition: Movement?
 
-    init(number: Int, sender: Sender, settings: MotionSettings, stream: FrameStream?, at now: Seconds) {
+    init(
+        number: Int, sender: Sender, layout: Layout, settings: MotionSettings, stream: FrameStream?,
+        at now: Seconds
+    ) {
         self.number = number
         self.sender = sender
+        self.layout = layout
         self.stream = stream
         packets = RateMeter(since: now)
+        lastHeard = now
+        timeout = stream == nil ? ClassicPacket.timeout : Frame.timeout
         injector = MotionInjector(settings: settings, guardsVertical: stream != nil)
-        hear(sender, at: now)
+        packets.count(at: now)
     }
 
     package var settings: MotionSettings { injector.settings }
     package var roundTrip: Seconds? {
         stream.flatMap { $0.roundTrip == 0 ? nil : Seconds($0.roundTrip) / 1e4 }
     }
+    package var heldControls: [Profile.Control] {
+        (0...UInt8.max).filter { held[$0] }.map { layout.profile.controls[Int($0)] }
+    }
+    package var playerNumber: UInt8? { seat.map { UInt8($0 + 1) } }
+    package var gamepad: UInt8? { layout.needsGamepad ? playerNumber : nil }
 
-    /// Positions in the profile.
-    package var heldControls: [Int] { (0...UInt8.max).filter { held[$0] }.map(Int.init) }
+    /// When silence ends it.
+    var deadline: Seconds { lastHeard + timeout }
 
-    mutating func hear(_ sender: Sender, at now: Seconds) {
-        self.sender = sender
-        deadline = now + (sender.transport == .classic ? ClassicPacket.timeout : Frame.timeout)
+    mutating func hear(at now: Seconds) {
+        lastHeard = now
         packets.count(at: now)
     }
 
-    /// Does nothing if the control is already that way.
-    mutating func set(_ control: UInt8, down: Bool, _ bindings: Bindings, _ desktop: inout Desktop) {
+    /// Does nothing if the control is already that way. What happens once per press happens only for a fresh
+    /// one, not for a finger that was held through a reconnection.
+    @inline(never)
+    mutating func set(_ control: UInt8, down: Bool, isFresh: Bool = true, _ desktop: inout Desktop) {
         guard held[control] != down else { return }
         held[control] = down
-        guard let key = bindings.key(of: control) else { return }
-        if down { desktop.press(key, mode: settings.mode) } else { desktop.release(key) }
+        switch layout.actions[Int(control)] {
+        case .chord(let keys):
+            for step in keys.indices { set(keys[down ? step : keys.count - 1 - step], down: down, &desktop) }
+        case .touchpad:
+            set(KeyCode(BTN_LEFT), down: down, &desktop)
+        case .trigger(let side):
+            set(KeyCode(side == .left ? BTN_TL2 : BTN_TR2), down: down, &desktop)
+        case .clutch:
+            clutches += down ? 1 : -1
+        case .scroll(let dx, let dy):
+            if down, isFresh { desktop.scroll(dx: dx, dy: dy) }
+        case .recentre:
+            if down, isFresh { recentre() }
+        case .command(let name):
+            guard down, isFresh else { return }
+            let pressed = layout.profile.controls[Int(control)]
+            desktop.commandPresses.append(
+                Desktop.CommandPress(command: name, control: pressed, sender: sender))
+        case .nothing, .directions, .stick:
+            break
+        }
     }
 
-    mutating func release(_ controls: ControlSet, _ bindings: Bindings, _ desktop: inout Desktop) {
+    func set(_ key: KeyCode, down: Bool, _ desktop: inout Desktop) {
+        desktop.set(key, down: down, mode: injector.settings.mode, seat: seat)
+    }
+
+    mutating func release(_ controls: ControlSet, _ desktop: inout Desktop) {
         var rest = controls
-        while let control = rest.popFirst() { set(control, down: false, bindings, &desktop) }
+        while let control = rest.popFirst() { set(control, down: false, &desktop) }
     }
 
-    mutating func turn(to attitude: Attitude, at time: Seconds, _ desktop: inout Desktop) {
-        self.attitude = attitude
-        guard let movement = injector.inject(attitude, at: time) else { return }
+    /// Lifts every key and button, and lets every axis go.
+    mutating func releaseEverything(_ desktop: inout Desktop) {
+        release(held, &desktop)
+        releaseAnalogues(&desktop)
+        if let seat { desktop.changeGamepad(atSeat: seat) { ($0.touch, $0.tilt) = (.zero, .zero) } }
+    }
+
+    mutating func adopt(_ new: Layout, _ desktop: inout Desktop) {
+        releaseEverything(&desktop)
+        stream?.ignoreWhatIsHeld()
+        layout = new
+    }
+
+    mutating func setSeated(_ isWanted: Bool, _ desktop: inout Desktop) {
+        if isWanted {
+            seat = seat ?? desktop.takeSeat(for: sender)
+        } else if let taken = seat.take() {
+            desktop.leave(seat: taken)
+        }
+    }
+
+    mutating func follow(_ reading: Seat.Reading, turned sum: SIMD3<Double>? = nil, _ desktop: inout Desktop)
+    {
+        attitude = reading.attitude ?? attitude
+        if let seat { share(reading, atSeat: seat, &desktop) }
+        if clutches > 0 { injector.reanchor() }
+        guard let movement = injector.inject(reading.attitude, turned: sum, at: reading.time) else { return }
         if case .to = movement, stream != nil {
             // Frames keep coming from a phone that lies still, which must not pull the pointer from others.
             guard movement != lastPosition else { return }
             lastPosition = movement
         }
-        desktop.move(movement, on: settings.screen)
+        desktop.move(movement, on: injector.settings.screen)
     }
 
     mutating func recentre() {
         injector.recentre()
+        tilt.recentre()
         lastPosition = nil
+    }
+
+    mutating func pictureDidRotate() {
+        injector.pictureDidRotate()
+        tilt.recentre()
+    }
+
+    @inline(never)
+    private mutating func share(_ reading: Seat.Reading, atSeat seat: Int, _ desktop: inout Desktop) {
+        desktop.note(reading, atSeat: seat)
+        guard let side = injector.settings.tuning.tiltStick else { return }
+        var position = SIMD2<Double>.zero
+        if let attitude = reading.attitude, clutches == 0 {
+            position = tilt.position(for: attitude, injector.settings.tuning)
+        }
+        desktop.changeGamepad(atSeat: seat) {
+            $0.tilt[Gamepad.stick(side)] = Int32((position.x * 32767).rounded())
+            $0.tilt[Gamepad.stick(side) + 1] = Int32((position.y * 32767).rounded())
+        }
     }
 }

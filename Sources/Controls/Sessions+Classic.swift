@@ -11,25 +11,19 @@ extension Sessions {
         do { packet = try ClassicPacket(decoding: bytes) } catch { throw Drop(error) }
         if case .pong = packet { throw .unknownType }
 
-        let sender = Sender(.classic, from: peer)
-        guard let index = all.firstIndex(where: { $0.sender == sender }) else {
-            guard classicNetworks.contains(where: { $0.contains(peer.address) }) else { throw .notAllowed }
-            guard case .ping = packet else { throw .noSession }
-            _ = try open(for: sender, stream: nil, at: now)
+        guard let index = unlessExpired(all.indices.first { all[$0].sender.isClassic(at: peer) }, at: now)
+        else {
+            try open(for: packet, from: peer, at: now)
             return true
         }
-        guard now < all[index].deadline else {
-            // The host was suspended, and this packet has waited for too long.
-            end(.silence, at: index)
-            throw .noSession
-        }
-        all[index].hear(sender, at: now)
+        all[index].hear(at: now)
         switch packet {
         case .rotation(let roll, let pitch, let yaw):
-            all[index].turn(to: Attitude(roll: roll, pitch: pitch, yaw: yaw), at: now, &desktop)
+            all[index].follow(
+                Seat.Reading(attitude: Attitude(roll: roll, pitch: pitch, yaw: yaw), time: now), &desktop)
         case .button(let button, let down):
-            if let control = bindings.control(UInt8(button.index), revision: 0) {
-                all[index].set(control, down: down, bindings, &desktop)
+            if let control = all[index].layout.control(UInt8(button.index), revision: 0) {
+                all[index].set(control, down: down, &desktop)
             }
         case .disconnect:
             end(.goodbye, at: index)
@@ -37,5 +31,12 @@ extension Sessions {
             return true
         }
         return false
+    }
+
+    @inline(never)
+    private mutating func open(for packet: ClassicPacket, from peer: Endpoint, at now: Seconds) throws(Drop) {
+        guard classicNetworks.contains(where: { $0.contains(peer.address) }) else { throw .notAllowed }
+        guard case .ping = packet else { throw .noSession }
+        _ = try open(for: Sender(.classic, from: peer), stream: nil, at: now)
     }
 }

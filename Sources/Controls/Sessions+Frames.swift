@@ -2,6 +2,9 @@ import Basics
 import Wire
 
 extension Sessions {
+    /// A client sends every 100 ms, so a session this quiet whose device opens another was left behind.
+    private static var abandonedAfter: Seconds { 0.45 }
+
     package struct FrameOutcome {
         /// To be sent once the reports are written.
         package var acknowledgement: Acknowledgement?
@@ -16,28 +19,26 @@ extension Sessions {
         let received: ReceivedFrame
         do { received = try ReceivedFrame(decoding: bytes) } catch { return FrameOutcome(drop: Drop(error)) }
         let frame = received.frame
-        // A host that was suspended reads what queued up before its timer fires, and those presses are stale.
-        expire(at: now)
 
-        guard
-            let index = all.firstIndex(where: {
-                $0.sender.device == sender.device && $0.stream?.client == frame.client
-            }),
-            let stream = all[index].stream
-        else { return open(for: frame, from: sender, at: now) }
-
-        guard frame.session == stream.token || frame.session == 0 else {
-            return answer(frame, .ended, .noSession)
+        let found = all.indices.first {
+            all[$0].sender.device == sender.device && all[$0].stream?.client == frame.client
         }
-        guard stream.isNew(frame) else { return answer(frame, live: index, .outdated) }
+        guard let index = unlessExpired(found, at: now), let stream = all[index].stream else {
+            return open(for: frame, from: sender, at: now)
+        }
+        guard frame.session == stream.token || frame.session == 0 else {
+            return refuse(frame, of: sender, .noSession)
+        }
+        guard stream.isNew(frame) else { return answer(frame, for: index, .outdated) }
         if frame.session == 0, stream.isStarted {
             // The client has given up on this session, and with it on its unacknowledged edges.
             end(.replaced, at: index)
             return open(for: frame, from: sender, at: now)
         }
-        all[index].hear(sender, at: now)
-        if frame.session != 0 { all[index].apply(received, bindings, &desktop) }
-        var outcome = answer(frame, live: index)
+        all[index].sender = sender
+        all[index].hear(at: now)
+        if frame.session != 0 { all[index].apply(received, &desktop) }
+        var outcome = answer(frame, for: index)
         if frame.isGoodbye {
             end(.goodbye, at: index)
             outcome.acknowledgement?.status = .ended
@@ -49,27 +50,31 @@ extension Sessions {
         guard let device = sender.device, players[device] != nil else {
             return FrameOutcome(drop: .notAllowed)
         }
-        guard frame.session == 0, !frame.isGoodbye else { return answer(frame, .ended, .noSession) }
+        guard frame.session == 0, !frame.isGoodbye else { return refuse(frame, of: sender, .noSession) }
+        // So that a reloaded page gets its own gamepad back.
+        end(.replaced) { $0.sender.device == device && now - $0.lastHeard > Self.abandonedAfter }
         do {
             let index = try open(
                 for: sender, stream: FrameStream(opening: frame, token: nextToken()), at: now)
             all[index].follow(frame, &desktop)
-            return answer(frame, live: index)
+            return answer(frame, for: index)
         } catch {
-            return answer(frame, .full, error)
+            return refuse(frame, of: sender, error)
         }
     }
 
-    private func answer(_ frame: Frame, _ status: Acknowledgement.Status, _ drop: Drop?) -> FrameOutcome {
-        FrameOutcome(
-            acknowledgement: Acknowledgement(status, answering: frame, revision: bindings.revision),
-            drop: drop)
+    private func refuse(_ frame: Frame, of sender: Sender, _ drop: Drop) -> FrameOutcome {
+        let status: Acknowledgement.Status = drop == .hostFull ? .full : .ended
+        return FrameOutcome(
+            acknowledgement: Acknowledgement(
+                status, answering: frame, revision: layouts[sender.device].revision), drop: drop)
     }
 
-    private func answer(_ frame: Frame, live index: Int, _ drop: Drop? = nil) -> FrameOutcome {
-        var outcome = answer(frame, .live, drop)
-        outcome.acknowledgement?.session = all[index].stream?.token ?? 0
-        outcome.acknowledgement?.edgesTaken = all[index].stream?.edgesTaken ?? 0
-        return outcome
+    private func answer(_ frame: Frame, for index: Int, _ drop: Drop? = nil) -> FrameOutcome {
+        var acknowledgement = Acknowledgement(.live, answering: frame, revision: all[index].layout.revision)
+        acknowledgement.session = all[index].stream?.token ?? 0
+        acknowledgement.edgesTaken = all[index].stream?.edgesTaken ?? 0
+        acknowledgement.gamepad = all[index].playerNumber ?? 0
+        return FrameOutcome(acknowledgement: acknowledgement, drop: drop)
     }
 }

@@ -3,7 +3,7 @@ import Motion
 
 /// Everyone who is playing. Bytes and a time go in; reports, notices and a deadline come out.
 ///
-/// Only opening and ending a session can allocate.
+/// Only opening and ending a session, and pressing a command, can allocate.
 package struct Sessions: Sendable {
     package static let limit = 16
 
@@ -22,23 +22,23 @@ package struct Sessions: Sendable {
     package var desktop = Desktop()
     /// To be announced, then cleared.
     package var notices: [Notice] = []
-    package let profile: Profile
-    /// The host's own, which a paired player's override.
-    package var settings: MotionSettings { didSet { refreshSettings() } }
+    package var layouts: Layouts { didSet { refresh() } }
+    /// The host's own. A profile's beat them, and a paired player's beat both.
+    package var settings: MotionSettings { didSet { refresh() } }
+    /// Lets the host's mode beat the profile's, as it should when it was asked for by name.
+    package var insistsOnMode = false
+    /// Gives every player a seat, not only those whose profile has a gamepad.
+    package var seatsEveryone = false
     package private(set) var players: [Int: PairedPlayer] = [:]
 
-    let bindings: Bindings
     let classicNetworks: [Network]
     private var opened = 0
     private var lastToken: UInt32
 
     /// `seed` should be random, so that a session of an earlier host is not mistaken for one of this.
-    package init(
-        profile: Profile = .classic, settings: MotionSettings, allowing networks: [Network], seed: UInt32
-    ) {
-        self.profile = profile
+    package init(layouts: Layouts, settings: MotionSettings, allowing networks: [Network], seed: UInt32) {
+        self.layouts = layouts
         self.settings = settings
-        bindings = Bindings(profile)
         classicNetworks = networks
         lastToken = seed
         all.reserveCapacity(Self.limit)
@@ -52,7 +52,7 @@ package struct Sessions: Sendable {
     /// Lets a device send frames, or takes its changed settings.
     package mutating func admit(_ player: PairedPlayer) {
         players[player.id] = player
-        refreshSettings()
+        refresh()
     }
 
     package mutating func dismiss(device: Int) {
@@ -61,10 +61,12 @@ package struct Sessions: Sendable {
     }
 
     package func settings(for device: Int?) -> MotionSettings {
-        let player = device.flatMap { players[$0] }
-        return MotionSettings(
-            mode: player?.mode ?? settings.mode, sensitivity: player?.sensitivity ?? settings.sensitivity,
-            screen: settings.screen)
+        let (player, profile) = (device.flatMap { players[$0] }, layouts[device].profile)
+        var result = settings
+        result.mode = player?.mode ?? (insistsOnMode ? nil : profile.mode) ?? settings.mode
+        result.sensitivity = player?.sensitivity ?? profile.sensitivity ?? settings.sensitivity
+        result.tuning = profile.tuning
+        return result
     }
 
     package func name(of session: Session) -> String? { session.sender.device.flatMap { players[$0]?.name } }
@@ -76,16 +78,28 @@ package struct Sessions: Sendable {
     /// The one way out for a session, so that none can leave a key down.
     mutating func end(_ ending: Ending, at index: Int) {
         var session = all.remove(at: index)
-        session.release(session.held, bindings, &desktop)
+        session.releaseEverything(&desktop)
+        session.setSeated(false, &desktop)
         notices.append(Notice(session: session, name: name(of: session), ending: ending))
+    }
+
+    /// A host that was suspended reads what queued up before its timer fires, and those presses are stale.
+    /// Returns the index if the session is still alive.
+    mutating func unlessExpired(_ index: Int?, at now: Seconds) -> Int? {
+        guard let index, all[index].deadline <= now else { return index }
+        end(.silence, at: index)
+        return nil
     }
 
     /// Returns the new session's index.
     mutating func open(for sender: Sender, stream: FrameStream?, at now: Seconds) throws(Drop) -> Int {
         guard all.count < Self.limit else { throw .hostFull }
         opened += 1
-        let session = Session(
-            number: opened, sender: sender, settings: settings(for: sender.device), stream: stream, at: now)
+        var session = Session(
+            number: opened, sender: sender, layout: layouts[sender.device],
+            settings: settings(for: sender.device),
+            stream: stream, at: now)
+        session.setSeated(seatsEveryone || session.layout.needsGamepad, &desktop)
         all.append(session)
         notices.append(Notice(session: session, name: name(of: session), ending: nil))
         return all.count - 1
@@ -96,7 +110,13 @@ package struct Sessions: Sendable {
         return lastToken
     }
 
-    private mutating func refreshSettings() {
-        for index in all.indices { all[index].injector.settings = settings(for: all[index].sender.device) }
+    private mutating func refresh() {
+        for index in all.indices {
+            let device = all[index].sender.device
+            let layout = layouts[device]
+            if layout.revision != all[index].layout.revision { all[index].adopt(layout, &desktop) }
+            all[index].setSeated(seatsEveryone || layout.needsGamepad, &desktop)
+            all[index].injector.settings = settings(for: device)
+        }
     }
 }

@@ -5,12 +5,8 @@ import Posix
 
 /// The host's UDP socket. It belongs to the loop.
 package final class DatagramSocket {
-    /// The bytes are good only during the call.
-    package typealias Handler = (UnsafeRawBufferPointer, Endpoint, Seconds) -> Void
-
     package let local: Endpoint
     private let handle: OpaquePointer
-    @exclusivity(unchecked) private var handler: Handler = { _, _, _ in }
 
     package init(binding endpoint: Endpoint) throws(Failure) {
         var address = endpoint.dualStack
@@ -25,16 +21,11 @@ package final class DatagramSocket {
 
     deinit { tw_udp_close(handle) }
 
-    package func serve(on loop: Loop, busyPoll: Bool, _ handler: @escaping Handler) throws(Errno) {
-        self.handler = handler
-        let status = tw_udp_serve(
-            handle, loop.handle, busyPoll,
-            { context, bytes, length, peer, now in
-                Unmanaged<DatagramSocket>.fromOpaque(context!)._withUnsafeGuaranteedRef {
-                    $0.handler(
-                        UnsafeRawBufferPointer(start: bytes, count: length), Endpoint(peer!.pointee), now)
-                }
-            }, Unmanaged.passUnretained(self).toOpaque())
+    /// The handler is a C function, because each hop through a closure shows in the latency.
+    package func serve(
+        on loop: Loop, busyPoll: Bool, context: UnsafeMutableRawPointer, _ handler: tw_datagram_handler
+    ) throws(Errno) {
+        let status = tw_udp_serve(handle, loop.handle, busyPoll, handler, context)
         guard status == 0 else { throw Errno(-status) }
     }
 

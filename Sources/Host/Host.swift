@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import Controls
 import Discovery
 import Engine
 import Input
@@ -7,6 +8,7 @@ import Motion
 import NativeService
 import Pairing
 import Posix
+import Profiles
 import RelayControl
 import Store
 import WebService
@@ -20,19 +22,18 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     let loop = try Loop()
     let workers = Workers()
 
-    var settings = MotionSettings(mode: options.mode, screen: options.screen)
-    let saved = try database.savedSensitivity().flatMap {
-        MotionSettings.sensitivityLimits.contains($0) ? $0 : nil
+    let followers = Followers()
+    let profiles = try ProfileLibrary(database: database, startingWith: options.profile, warn: log.warn) {
+        layouts in
+        try? loop.call { followers.input?.layouts = layouts }
     }
-    settings.sensitivity = options.sensitivity ?? saved ?? settings.sensitivity
     let input = try InputHub(
-        InputHub.Options(
-            classicNetworks: options.classicNetworks, output: options.output, settings: settings,
-            busyPoll: options.busyPoll),
-        socket: DatagramSocket(binding: options.address), loop: loop, workers: workers, log: log)
+        sessions(for: options, layouts: profiles.layouts, database: database), output: options.output,
+        socket: DatagramSocket(binding: options.address), busyPoll: options.busyPoll, loop: loop,
+        workers: workers, log: log)
+    followers.input = input
     let webPort = try options.web.map { try WebPort($0, beside: input.socket.local) }
 
-    let followers = Followers()
     let relays = RelayService(
         database: database, log: { log.write($0) }, onChange: { loop.post { followers.web?.relaysChanged() } }
     )
@@ -51,7 +52,9 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     let router = Router(
         inputCommands(input, database: database, loop: loop) + relays.commands + devices.commands
             + devices.linkCommands { webPort?.whereabouts ?? Whereabouts(udp: udp, name: options.name) }
-            + players.commands(loop: loop))
+            + players.commands(loop: loop)
+            + profileCommands(profiles, input: input, devices: devices, loop: loop))
+    input.onCommand = { run($0, through: router, devices: devices, workers: workers, log: log) }
     followers.web = try webPort.map {
         try WebService(
             on: $0, router: router, input: input, players: players, devices: devices, folder: folder,
@@ -70,8 +73,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     log.write(describeAdmission(options.classicNetworks))
     log.write(input.outputSummary)
     if let webPort { log.write(try greeting(from: devices, at: webPort.whereabouts)) }
-    log.write(
-        "Ready, in \(settings.mode) mode at sensitivity \(settings.sensitivity). Ctrl-C stops the host.")
+    log.write("Ready, with \(describePlay(on: input)). Ctrl-C stops the host.")
     if options.isAnnounced { Publisher.start(name: options.name, at: input.socket.local) { log.write($0) } }
     withExtendedLifetime((lock, signals)) {
         loop.run()
@@ -80,6 +82,25 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         workers.waitUntilIdle(deadline: uptime() + 1)
     }
     log.write("Stopped.")
+}
+
+private func sessions(for options: HostOptions, layouts: Layouts, database: Database) throws -> Sessions {
+    var settings = MotionSettings(screen: options.screen)
+    let saved = try database.savedSensitivity().flatMap { try? MotionSettings.checked(sensitivity: $0) }
+    settings.sensitivity = options.sensitivity ?? saved ?? settings.sensitivity
+    settings.mode = options.mode ?? settings.mode
+    var sessions = Sessions(
+        layouts: layouts, settings: settings, allowing: options.classicNetworks, seed: .random(in: 0...(.max))
+    )
+    sessions.insistsOnMode = options.mode != nil
+    return sessions
+}
+
+private func describePlay(on input: InputHub) -> String {
+    let settings = input.settings(for: nil)
+    let sensitivity =
+        [.aim, .pointer].contains(settings.mode) ? " and sensitivity \(settings.sensitivity)" : ""
+    return "profile \(input.layouts.standard.profile.name.quoted), mode \(settings.mode)\(sensitivity)"
 }
 
 private func describeAdmission(_ networks: [Network]) -> String {

@@ -7,7 +7,10 @@ package struct HostOptions: Sendable {
     package var address = Endpoint(.any, port: Product.defaultPort)
     package var classicNetworks: [Network] = []
     package var output = OutputChoice.auto
-    package var mode = MotionMode.aim
+    /// If given, it beats that of any profile.
+    package var mode: MotionMode?
+    /// For this run, in place of the saved choice.
+    package var profile: String?
     /// Saved as the new default, if given.
     package var sensitivity: Double?
     package var screen = Screen.standard

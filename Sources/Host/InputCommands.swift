@@ -20,10 +20,7 @@ func inputCommands(_ input: InputHub, database: Database, loop: Loop) -> [Comman
         },
         Command("sensitivity.set", right: .admin, summary: "Set and save the host's default sensitivity") {
             (change: Sensitivity, _) in
-            guard MotionSettings.sensitivityLimits.contains(change.sensitivity) else {
-                throw Failure(
-                    .badArguments, "The sensitivity is a number from 0 to 1, not \(change.sensitivity).")
-            }
+            _ = try MotionSettings.checked(sensitivity: change.sensitivity)
             try turn.update { _ in
                 try database.save(sensitivity: change.sensitivity)
                 try loop.call { input.settings.sensitivity = change.sensitivity }

@@ -1,5 +1,6 @@
 import Basics
 import Glibc
+import Input
 import NativeService
 import Pairing
 import Posix
@@ -7,6 +8,7 @@ import WebService
 
 /// The parts that hear of changes, which can only be made after the parts that change. It belongs to the loop.
 final class Followers: @unchecked Sendable {
+    var input: InputHub?
     var players: Players?
     var native: NativeService?
     var web: WebService?

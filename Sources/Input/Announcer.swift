@@ -36,7 +36,8 @@ struct Announcer {
         let who = notice.name.map { "\($0.quoted) at \(sender.endpoint)" } ?? "\(sender.endpoint)"
         let what =
             switch notice.ending {
-            case nil: "connected (\(sender.transport))"
+            case nil:
+                "connected (\(sender.transport)\(notice.session.gamepad.map { ", gamepad \($0)" } ?? ""))"
             case .goodbye: "left: it said goodbye"
             case .silence: "left: it timed out"
             case .linkClosed: "left: its connection closed"

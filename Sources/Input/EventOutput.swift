@@ -18,7 +18,9 @@ final class EventOutput: @unchecked Sendable {
     private let destination: Destination
     private let loop: Loop
     private let log: Log
-    private var hasPointer = false
+    private var attached: Set<Device> = []
+    private var isMaking = false
+    private var rumbles = [OpaquePointer?](repeating: nil, count: Sessions.limit)
     private var stallWarnings = Throttle(burst: 1, interval: 60)
 
     init(_ choice: OutputChoice, withPointer: Bool, loop: Loop, log: Log) throws {
@@ -47,12 +49,15 @@ final class EventOutput: @unchecked Sendable {
         devices.forEach(attach)
     }
 
-    deinit { tw_output_destroy(handle) }
+    deinit {
+        rumbles.forEach(tw_rumble_destroy)
+        tw_output_destroy(handle)
+    }
 
     var summary: String {
         switch destination {
         case .devices:
-            "Events go to uinput, as Tiltwire Mouse, Tiltwire Keyboard and, once used, Tiltwire Pointer."
+            "Events go to uinput, as Tiltwire Mouse and Keyboard, and as a Pointer and Gamepads once they are used."
         case .file(_, let path): "Events go to \(path.printable), as raw input_event records."
         case .preview: "Events go to the preview: they are shown here, and not injected."
         }
@@ -75,28 +80,50 @@ final class EventOutput: @unchecked Sendable {
         switch report {
         case .key(let key, let isDown, let device):
             tw_output_add(handle, UInt16(EV_KEY), key.raw, isDown ? 1 : 0)
-            tw_output_send(handle, device.kind, now)
+            tw_output_send(handle, device.slot, now)
         case .movement(.by(let dx, let dy)):
             if dx != 0 { tw_output_add(handle, UInt16(EV_REL), UInt16(REL_X), dx) }
             if dy != 0 { tw_output_add(handle, UInt16(EV_REL), UInt16(REL_Y), dy) }
-            tw_output_send(handle, Device.mouse.kind, now)
+            tw_output_send(handle, Device.mouse.slot, now)
         case .movement(.to(let x, let y)):
             tw_output_add(handle, UInt16(EV_ABS), UInt16(ABS_X), x)
             tw_output_add(handle, UInt16(EV_ABS), UInt16(ABS_Y), y)
-            tw_output_send(handle, Device.pointer.kind, now)
+            tw_output_send(handle, Device.pointer.slot, now)
+        case .scroll(let dx, let dy):
+            // A device that declares the fine wheels must send them too, at 120 to a notch.
+            tw_output_add(handle, UInt16(EV_REL), UInt16(dy != 0 ? REL_WHEEL : REL_HWHEEL), dx + dy)
+            tw_output_add(
+                handle, UInt16(EV_REL), UInt16(dy != 0 ? REL_WHEEL_HI_RES : REL_HWHEEL_HI_RES),
+                120 * (dx + dy))
+            tw_output_send(handle, Device.mouse.slot, now)
+        case .axes(let number, let before, let after):
+            for axis in 0..<after.scalarCount where after[axis] != before[axis] {
+                tw_output_add(handle, UInt16(EV_ABS), UInt16(Gamepad.axisCodes[axis]), Int32(after[axis]))
+            }
+            tw_output_send(handle, Device.gamepad(number).slot, now)
         }
     }
 
-    /// The pointer is made only when someone wants it, because old games take it for a joystick.
-    func providePointer(using workers: Workers) {
-        guard case .devices = destination, !hasPointer else { return }
-        hasPointer = workers.submit { [self] in
-            do {
-                let device = try VirtualDevice(.pointer)
-                loop.post { self.attach(device) }
-            } catch {
-                log.warn("\(error)")
-                loop.post { self.hasPointer = false }
+    func rumble(ofGamepad number: UInt8, at now: Seconds) -> tw_rumble_level {
+        rumbles[Int(number) - 1].map { tw_rumble_at($0, now) } ?? tw_rumble_level()
+    }
+
+    /// Makes those of the devices that do not exist yet, on a worker. One at a time, so that games find
+    /// gamepads in the order of their numbers. `onAttach` is called after each.
+    func provide(_ wanted: [Device], using workers: Workers, onAttach: @escaping @Sendable (Device) -> Void) {
+        guard case .devices = destination, !isMaking,
+            let role = wanted.first(where: { !attached.contains($0) })
+        else { return }
+        isMaking = workers.submit { [self] in
+            let made = Result { try VirtualDevice(role) }
+            loop.post { [self] in
+                isMaking = false
+                do {
+                    attach(try made.get())
+                    onAttach(role)
+                } catch {
+                    log.warn("\(error)")
+                }
             }
         }
     }
@@ -121,8 +148,12 @@ final class EventOutput: @unchecked Sendable {
     }
 
     private func attach(_ device: VirtualDevice) {
-        tw_output_attach(handle, device.role.kind, device.handOver())
-        if device.role == .pointer { hasPointer = true }
+        let made = device.handOver()
+        tw_output_attach(handle, device.role.slot, made)
+        attached.insert(device.role)
+        if case .gamepad(let number) = device.role {
+            rumbles[Int(number) - 1] = tw_rumble_create(loop.handle, made)
+        }
     }
 
     private func warnOfStall() {

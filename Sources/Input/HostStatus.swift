@@ -24,6 +24,9 @@ package struct HostStatus: Codable, Sendable {
         package let address: String
         package let transport: Transport
         package let device: String?
+        package let profile: String
+        /// The number on its gamepad, or of its place at an emulator.
+        package let gamepad: Int?
         package let packets: Int
         /// Per second.
         package let packetRate: Double
@@ -39,6 +42,7 @@ package struct HostStatus: Codable, Sendable {
     package let uptime: Seconds
     package let listening: String
     package let output: Output
+    package let profile: String
     package let mode: MotionMode
     package let sensitivity: Double
     package let screen: String
@@ -56,9 +60,10 @@ extension HostStatus.Player {
         self.init(
             id: session.number, name: sessions.name(of: session) ?? "Classic remote",
             address: session.sender.endpoint.description, transport: session.sender.transport,
-            device: session.sender.device.map(String.init), packets: session.packets.total,
+            device: session.sender.device.map(String.init), profile: session.layout.profile.name,
+            gamepad: session.playerNumber.map(Int.init), packets: session.packets.total,
             packetRate: (session.packets.rate(at: now) * 10).rounded() / 10,
-            held: session.heldControls.map { sessions.profile.controls[$0].id }, attitude: session.attitude,
+            held: session.heldControls.map(\.id), attitude: session.attitude,
             roundTripMs: session.roundTrip.map { ($0 * 1e4).rounded() / 10 }, mode: session.settings.mode,
             sensitivity: session.settings.sensitivity)
     }

@@ -7,25 +7,13 @@ import Wire
 
 /// The hot path: feeds packets to the sessions, and writes the reports that come out. It belongs to the loop.
 package final class InputHub: @unchecked Sendable {
-    package struct Options: Sendable {
-        package var classicNetworks: [Network]
-        package var output: OutputChoice
-        package var settings: MotionSettings
-        package var busyPoll: Bool
-
-        package init(
-            classicNetworks: [Network], output: OutputChoice, settings: MotionSettings, busyPoll: Bool
-        ) {
-            self.classicNetworks = classicNetworks
-            self.output = output
-            self.settings = settings
-            self.busyPoll = busyPoll
-        }
-    }
-
     package let socket: DatagramSocket
     /// Called when a session opens or ends, or settings change.
     package var onChange: () -> Void = {}
+    /// Called for each fresh press of a control that runs a command.
+    package var onCommand: (Desktop.CommandPress) -> Void = { _ in }
+    /// Called for each seat that a packet or an ending has changed, after its events are written.
+    @exclusivity(unchecked) package var onSeat: ((Seat, Seconds) -> Void)?
     /// Gets the datagrams that start like a DTLS record. It returns false for junk.
     @exclusivity(unchecked) package var secureDatagrams:
         ((UnsafeRawBufferPointer, Endpoint, Seconds) -> Bool)?
@@ -40,37 +28,44 @@ package final class InputHub: @unchecked Sendable {
     private let pong = ClassicPacket.pong.bytes
     private let started = uptime()
 
-    package init(_ options: Options, socket: DatagramSocket, loop: Loop, workers: Workers, log: Log) throws {
+    package init(
+        _ sessions: Sessions, output choice: OutputChoice, socket: DatagramSocket, busyPoll: Bool, loop: Loop,
+        workers: Workers, log: Log
+    ) throws {
         self.socket = socket
         self.workers = workers
+        self.sessions = sessions
         output = try EventOutput(
-            options.output, withPointer: options.settings.mode == .pointer, loop: loop, log: log)
-        sessions = Sessions(
-            settings: options.settings, allowing: options.classicNetworks, seed: .random(in: 0...(.max)))
+            choice, withPointer: sessions.settings(for: nil).mode == .pointer, loop: loop, log: log)
         announcer = Announcer(log: log)
         silenceTimer = Watcher(on: loop) { [unowned self] in expireSessions() }
-        try socket.serve(on: loop, busyPoll: options.busyPoll) { [unowned(unsafe) self] bytes, peer, now in
-            // The record types of DTLS lie above those of the classic protocol.
-            if (20...23).contains(bytes.first ?? 0), secureDatagrams?(bytes, peer, now) == true { return }
-            receive(classic: bytes, from: peer, at: now)
+        try socket.serve(on: loop, busyPoll: busyPoll, context: Unmanaged.passUnretained(self).toOpaque()) {
+            context, bytes, length, peer, now in
+            Unmanaged<InputHub>.fromOpaque(context!)._withUnsafeGuaranteedRef {
+                $0.receive(
+                    datagram: UnsafeRawBufferPointer(start: bytes, count: length),
+                    from: Endpoint(peer!.pointee), at: now)
+            }
         }
     }
 
     package var outputSummary: String { output.summary }
-    package var profile: Profile { sessions.profile }
     package var hasSessions: Bool { !sessions.all.isEmpty }
 
     /// The host's defaults.
     package var settings: MotionSettings {
         get { sessions.settings }
-        set {
-            sessions.settings = newValue
-            onChange()
-        }
+        set { reconfigure { $0.settings = newValue } }
     }
 
-    /// What is in effect for a paired device.
-    package func settings(for device: Int) -> MotionSettings { sessions.settings(for: device) }
+    /// A change releases whatever was held on the layouts that it replaces.
+    package var layouts: Layouts {
+        get { sessions.layouts }
+        set { reconfigure { $0.layouts = newValue } }
+    }
+
+    /// What is in effect for a paired device, or for nil a classic client.
+    package func settings(for device: Int?) -> MotionSettings { sessions.settings(for: device) }
 
     /// Writes the frame's events, then puts the acknowledgement into `reply`. Returns its size, or 0 for none.
     package func receive(
@@ -81,16 +76,20 @@ package final class InputHub: @unchecked Sendable {
         deliver(at: now)
         packets += 1
         if let drop = outcome.drop { announcer.record(drop, from: sender, at: now) }
-        guard let acknowledgement = outcome.acknowledgement else { return 0 }
+        guard var acknowledgement = outcome.acknowledgement else { return 0 }
+        if acknowledgement.gamepad != 0 {
+            let level = output.rumble(ofGamepad: acknowledgement.gamepad, at: now)
+            (acknowledgement.strongRumble, acknowledgement.weakRumble) = (level.strong, level.weak)
+        }
         acknowledgement.encode(into: reply)
         return Acknowledgement.size
     }
 
     /// Lets a device send frames, or takes its changed settings.
-    package func admit(_ player: PairedPlayer) {
-        sessions.admit(player)
-        if player.mode == .pointer { output.providePointer(using: workers) }
-        onChange()
+    package func admit(_ player: PairedPlayer) { reconfigure { $0.admit(player) } }
+
+    package func mark(_ corner: Sessions.Corner, for device: Int) throws(Failure) -> Calibration? {
+        try sessions.mark(corner, for: device)
     }
 
     /// Ends the device's sessions, and refuses its frames from now on.
@@ -112,9 +111,9 @@ package final class InputHub: @unchecked Sendable {
 
     /// Call it once the loop has stopped.
     package func finish() {
-        let heldKeys = !sessions.desktop.heldKeys.isEmpty
+        let hadPlayers = hasSessions
         endSessions()
-        output.finish(afterReleases: heldKeys)
+        output.finish(afterReleases: hadPlayers)
     }
 
     package func status() -> HostStatus {
@@ -122,7 +121,8 @@ package final class InputHub: @unchecked Sendable {
         let cursor = sessions.desktop.cursor
         return HostStatus(
             version: Product.version, uptime: (now - started).rounded(), listening: socket.local.description,
-            output: output.status, mode: settings.mode, sensitivity: settings.sensitivity,
+            output: output.status, profile: layouts.standard.profile.name, mode: settings(for: nil).mode,
+            sensitivity: settings.sensitivity,
             screen: settings.screen.description, packets: packets,
             drops: announcer.drops.merging(["overflow": socket.overflows], uniquingKeysWith: +),
             cursor: HostStatus.Point(x: cursor.x, y: cursor.y),
@@ -130,7 +130,9 @@ package final class InputHub: @unchecked Sendable {
             sessions: sessions.all.map { HostStatus.Player($0, in: sessions, at: now) })
     }
 
-    private func receive(classic bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
+    private func receive(datagram bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
+        // The record types of DTLS lie above those of the classic protocol.
+        if (20...23).contains(bytes.first ?? 0), secureDatagrams?(bytes, peer, now) == true { return }
         packets += 1
         do {
             let owesPong = try sessions.receive(classic: bytes, from: peer, at: now)
@@ -147,13 +149,48 @@ package final class InputHub: @unchecked Sendable {
             output.write(sessions.desktop.reports[index], at: now)
         }
         sessions.desktop.clearReports()
+        if sessions.desktop.changedSeats != 0 { shareSeats(at: now) }
         if !sessions.notices.isEmpty { announceNotices(at: now) }
+        if !sessions.desktop.commandPresses.isEmpty { runCommands() }
+    }
+
+    // What few packets need stays out of line: the hot path's time goes into fetching its own instructions.
+    @inline(never)
+    private func runCommands() { exchange(&sessions.desktop.commandPresses, with: []).forEach(onCommand) }
+
+    @inline(never)
+    private func shareSeats(at now: Seconds) {
+        let changed = exchange(&sessions.desktop.changedSeats, with: 0)
+        guard let onSeat else { return }
+        for seat in 0..<Sessions.limit where changed >> seat & 1 == 1 {
+            onSeat(sessions.desktop.seats[seat], now)
+        }
+    }
+
+    private func reconfigure(_ change: (inout Sessions) -> Void) {
+        change(&sessions)
+        deliver(at: uptime())
+        provideDevices()
+        onChange()
+    }
+
+    /// Even the pointer is made only when someone wants it, because old games take it for a joystick.
+    private func provideDevices() {
+        let modes = sessions.all.map(\.settings.mode) + [settings(for: nil).mode]
+        let gamepads = sessions.all.compactMap(\.gamepad).sorted().map(Device.gamepad)
+        output.provide((modes.contains(.pointer) ? [.pointer] : []) + gamepads, using: workers) {
+            [self] made in
+            if case .gamepad(let number) = made { sessions.desktop.restate(gamepad: number) }
+            deliver(at: uptime())
+            provideDevices()
+        }
     }
 
     @inline(never)
     private func announceNotices(at now: Seconds) {
         for notice in exchange(&sessions.notices, with: []) { announcer.announce(notice, at: now) }
         armSilenceTimer(at: now)
+        provideDevices()
         onChange()
     }
 

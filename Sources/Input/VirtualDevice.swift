@@ -11,7 +11,7 @@ final class VirtualDevice: @unchecked Sendable {
 
     init(_ role: Device) throws(Failure) {
         self.role = role
-        let status = tw_device_create(role.kind, &handle)
+        let status = tw_device_create(role.slot, &handle)
         guard status == 0 else { throw Self.explain(Errno(-status)) }
     }
 
@@ -39,11 +39,12 @@ final class VirtualDevice: @unchecked Sendable {
 }
 
 extension Device {
-    var kind: tw_device_kind {
+    var slot: Int32 {
         switch self {
-        case .mouse: .mouse
-        case .pointer: .pointer
-        case .keyboard: .keyboard
+        case .mouse: Int32(TW_MOUSE)
+        case .pointer: Int32(TW_POINTER)
+        case .keyboard: Int32(TW_KEYBOARD)
+        case .gamepad(let number): Int32(TW_FIRST_GAMEPAD) + Int32(number) - 1
         }
     }
 }

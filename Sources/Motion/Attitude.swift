@@ -19,3 +19,6 @@ package func wrap(_ angle: Double) -> Double {
     if angle > -.pi, angle <= .pi { return angle }
     return angle - 2 * .pi * ((angle - .pi) / (2 * .pi)).rounded(.up)
 }
+
+/// By how much the value lies outside ±`threshold`.
+func beyond(_ value: Double, _ threshold: Double) -> Double { value - min(max(value, -threshold), threshold) }

@@ -6,7 +6,8 @@ package enum Movement: Equatable, Sendable {
     case to(x: Int32, y: Int32)
 }
 
-/// Turns one player's attitudes into cursor movement, by the angle between the phone and a centre.
+/// Turns one player's motion into cursor movement. Aim and pointer mode go by the angle between the phone
+/// and a centre.
 package struct MotionInjector: Sendable {
     package static let pointerMaximum: Int32 = 65535
 
@@ -15,12 +16,7 @@ package struct MotionInjector: Sendable {
     private static let longestGap = 0.1
     private static let softRoll = 0.06
     private static let hardRoll = 0.2
-    private static let edgeMargin = 2.0
-
-    package var settings: MotionSettings {
-        // Aiming may have wandered far from the centre, where a pointer would stick to the screen's edge.
-        didSet { if settings.mode != oldValue.mode, previous != nil { recentre() } }
-    }
+    private static let largestStep: Int32 = 1_000_000
 
     /// The angles from the centre: rightward and upward.
     private struct Sample {
@@ -37,8 +33,20 @@ package struct MotionInjector: Sendable {
     private var previous: Sample?
     private var adjustment: Adjustment?
     private var vertical: VerticalGuard?
-    /// The fractions of a count that aim mode still owes.
+    /// The fractions of a count that are still owed.
     private var carry = SIMD2<Double>.zero
+
+    package var settings: MotionSettings {
+        didSet {
+            guard settings.mode != oldValue.mode else { return }
+            // Aiming may have wandered far from the centre, where a pointer would stick to the screen's edge.
+            recentre()
+            gyro.restart()
+        }
+    }
+
+    private var pointer = Pointer()
+    private var gyro = GyroAim()
 
     /// With `guardsVertical`, horizontal motion and the roll effects pause beyond 80° of pitch.
     package init(settings: MotionSettings, guardsVertical: Bool = false) {
@@ -52,8 +60,34 @@ package struct MotionInjector: Sendable {
     /// Shifts the centre so that the next sample moves nothing, however far it has jumped.
     package mutating func reanchor() { adjustment = adjustment ?? .reanchor }
 
-    /// Takes finite angles and a time in seconds. Nil if the cursor stays where it is.
-    package mutating func inject(_ attitude: Attitude, at time: Double) -> Movement? {
+    /// The axes have changed under the next sample.
+    package mutating func pictureDidRotate() {
+        reanchor()
+        gyro = GyroAim()
+    }
+
+    package mutating func adopt(_ calibration: Calibration) {
+        centre = (calibration.centre.yaw, calibration.centre.pitch)
+        adjustment = nil
+    }
+
+    /// Takes finite angles, the gyroscope's summed rotation if there is one, and a time in seconds. Nil if the
+    /// cursor stays where it is.
+    package mutating func inject(_ attitude: Attitude?, turned sum: SIMD3<Double>? = nil, at time: Double)
+        -> Movement?
+    {
+        switch settings.mode {
+        case .aim, .pointer:
+            return attitude.flatMap { followCentreAngle($0, at: time) }
+        case .gyro:
+            let counts = gyro.counts(attitude: attitude, sum: sum, at: time, settings.tuning)
+            return adjustment.take() == nil ? aim(counts) : nil
+        case .off:
+            return nil
+        }
+    }
+
+    private mutating func followCentreAngle(_ attitude: Attitude, at time: Double) -> Movement? {
         vertical?.follow(attitude)
         if let adjustment { return adjust(adjustment, to: attitude, at: time) }
         guard let last = previous else {
@@ -62,7 +96,9 @@ package struct MotionInjector: Sendable {
             return nil
         }
         let ticks = min(max(time - last.time, 0), Self.longestGap) / Self.tick
-        let roll = vertical?.trustsRoll == false ? 0 : attitude.roll
+        // A calibrated pointer has to stay on the real screen, however the wrist rolls.
+        let isCalibrated = settings.mode == .pointer && settings.tuning.pointerWidth > 0
+        let roll = vertical?.trustsRoll == false || isCalibrated ? 0 : attitude.roll
         if vertical?.trustsYaw == false { centre.yaw = attitude.yaw + last.offset }
         centre.yaw += beyond(roll, Self.hardRoll) / 100 * ticks
         let sample = Sample(
@@ -71,11 +107,11 @@ package struct MotionInjector: Sendable {
 
         guard settings.mode == .aim else { return point(at: sample) }
         let turn = beyond(roll, Self.softRoll) * 200 * settings.sensitivity * ticks
-        return aim(
-            dx: wrap(sample.offset - last.offset) * settings.gain + turn,
-            dy: -(sample.elevation - last.elevation) * settings.gain)
+        let dx = wrap(sample.offset - last.offset) * settings.gain + turn
+        return aim(SIMD2(dx, -(sample.elevation - last.elevation) * settings.gain))
     }
 
+    @inline(never)
     private mutating func adjust(_ how: Adjustment, to attitude: Attitude, at time: Double) -> Movement? {
         var sample = Sample(offset: 0, elevation: 0, time: time)
         if how == .reanchor {
@@ -85,31 +121,31 @@ package struct MotionInjector: Sendable {
         centre = (attitude.yaw + sample.offset, attitude.pitch - sample.elevation)
         previous = sample
         adjustment = nil
-        return how == .recentre && settings.mode == .pointer ? point(at: sample) : nil
+        guard how == .recentre, settings.mode == .pointer else { return nil }
+        pointer = Pointer()
+        return point(at: sample)
     }
 
-    private func point(at sample: Sample) -> Movement {
-        .to(
-            x: position(sample.offset, across: settings.screen.width),
-            y: position(-sample.elevation, across: settings.screen.height))
+    @inline(never)
+    private mutating func point(at sample: Sample) -> Movement {
+        let place = pointer.place(
+            rightward: sample.offset, upward: sample.elevation, at: sample.time, settings)
+        let scale = Double(Self.pointerMaximum)
+        return .to(x: counts(place.x * scale), y: counts(place.y * scale))
     }
 
-    private mutating func aim(dx: Double, dy: Double) -> Movement? {
-        carry += SIMD2(dx, dy)
-        let whole = SIMD2(carry.x.rounded(), carry.y.rounded())
-        carry -= whole
-        return whole == .zero ? nil : .by(dx: counts(whole.x), dy: counts(whole.y))
+    private mutating func aim(_ exact: SIMD2<Double>) -> Movement? {
+        carry += exact
+        let (dx, dy) = (counts(carry.x), counts(carry.y))
+        carry = max(abs(dx), abs(dy)) < Self.largestStep ? carry - SIMD2(Double(dx), Double(dy)) : .zero
+        return dx == 0 && dy == 0 ? nil : .by(dx: dx, dy: dy)
     }
 
-    private func position(_ angle: Double, across side: Double) -> Int32 {
-        let pixel = min(max(side / 2 + angle * settings.gain, Self.edgeMargin), side - Self.edgeMargin)
-        return counts((pixel / side * Double(Self.pointerMaximum)).rounded())
-    }
-
-    /// A plain conversion would trap on a huge value.
-    private func counts(_ value: Double) -> Int32 { Int32(Double.minimum(Double.maximum(value, -1e6), 1e6)) }
-
-    private func beyond(_ value: Double, _ threshold: Double) -> Double {
-        value - min(max(value, -threshold), threshold)
+    /// The nearest whole number. A plain conversion would trap on a huge value, and `rounded` is a call into libm.
+    private func counts(_ value: Double) -> Int32 {
+        guard abs(value) < Double(Self.largestStep) else {
+            return value < 0 ? -Self.largestStep : Self.largestStep
+        }
+        return Int32(value + (value < 0 ? -0.5 : 0.5))
     }
 }

@@ -1,8 +1,14 @@
+import Basics
+
 package enum MotionMode: String, CaseIterable, Codable, Sendable {
     /// Relative, like a mouse: for games.
     case aim
     /// Absolute, like a laser pointer.
     case pointer
+    /// Relative, by the gyroscope, in the game's own degrees.
+    case gyro
+    /// The cursor stays where it is.
+    case off
 }
 
 /// The pixels that pointer mode's gain refers to. It need not be the real screen's size.
@@ -36,11 +42,19 @@ package struct MotionSettings: Equatable, Sendable {
     package var mode: MotionMode
     package var sensitivity: Double
     package var screen: Screen
+    package var tuning = Tuning()
 
     package init(mode: MotionMode = .aim, sensitivity: Double = 0.5, screen: Screen = .standard) {
         self.mode = mode
         self.sensitivity = sensitivity
         self.screen = screen
+    }
+
+    package static func checked(sensitivity: Double) throws(Failure) -> Double {
+        guard sensitivityLimits.contains(sensitivity) else {
+            throw Failure(.badArguments, "The sensitivity is a number from 0 to 1, not \(sensitivity).")
+        }
+        return sensitivity
     }
 
     /// Counts, or pixels, per radian.

@@ -1,6 +1,6 @@
 /// Follows a phone past the vertical, where its yaw and roll both flip by π.
 struct VerticalGuard: Sendable {
-    private static let steepPitch = 80 * Double.pi / 180
+    private static let steepPitch = 80 * degree
 
     private var last: Attitude?
     /// False while the change in yaw since the last sample means nothing.
@@ -10,6 +10,7 @@ struct VerticalGuard: Sendable {
 
     var trustsRoll: Bool { trustsYaw && !isUpsideDown }
 
+    @inline(never)
     mutating func follow(_ attitude: Attitude) {
         let before = last ?? attitude
         last = attitude

@@ -12,6 +12,11 @@ package final class Descriptor: Sendable {
         try self.init { open(path, flags | O_CLOEXEC, mode) }
     }
 
+    /// Opens a file that a user has named, where `-` is standard input.
+    package convenience init(reading path: String) throws(Errno) {
+        try self.init { path == "-" ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC) }
+    }
+
     /// A socket that does not block.
     package convenience init(family: Int32, type: __socket_type) throws(Errno) {
         try self.init {

@@ -10,6 +10,7 @@ extension Database {
         devicesTable,
         nativeKeyColumn,
         knownHostsTable,
+        profileTables,
     ]
 
     package static var schemaVersion: Int { migrations.count }

@@ -37,6 +37,7 @@ extension Failure.Code {
         case .unknownCommand: 404
         case .coolingDown: 409
         case .expired: 410
+        case .conflict: 412
         case .notFound: 422
         case .busy: 429
         case .failed: 500

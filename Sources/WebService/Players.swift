@@ -5,6 +5,7 @@ import Engine
 import Input
 import Motion
 import Pairing
+import Profiles
 
 /// What a device is told about itself.
 struct DeviceView: Encodable, Equatable, Sendable {
@@ -13,7 +14,9 @@ struct DeviceView: Encodable, Equatable, Sendable {
     let rights: [Right]
     let mode: MotionMode
     let sensitivity: Double
-    let profile: Profile
+    let profile: JSONValue
+    /// False while it plays with the host's profile.
+    let hasOwnProfile: Bool
 }
 
 /// Keeps the sessions in step with the paired devices. It belongs to the loop.
@@ -51,7 +54,9 @@ package final class Players: @unchecked Sendable {
         return DeviceView(
             id: device.id, name: device.name, rights: device.rights.listed,
             mode: device.mode ?? settings.mode,
-            sensitivity: device.sensitivity ?? settings.sensitivity, profile: input.profile)
+            sensitivity: device.sensitivity ?? settings.sensitivity,
+            profile: input.layouts[Int(device.id)].json,
+            hasOwnProfile: Int(device.id).flatMap { input.layouts.chosen[$0] } != nil)
     }
 
     package func commands(loop: Loop) -> [Command] {
@@ -81,14 +86,5 @@ package final class Players: @unchecked Sendable {
             throw Failure(.notFound, "Only a paired device can give this command.")
         }
         return device
-    }
-}
-
-extension MotionSettings {
-    package static func checked(sensitivity: Double) throws(Failure) -> Double {
-        guard sensitivityLimits.contains(sensitivity) else {
-            throw Failure(.badArguments, "The sensitivity is a number from 0 to 1, not \(sensitivity).")
-        }
-        return sensitivity
     }
 }

@@ -16,6 +16,7 @@ struct ByteReader {
 
     var remaining: Int { bytes.count - offset }
 
+    @inline(__always)
     mutating func read<Value: FixedWidthInteger & BitwiseCopyable>(
         _ type: Value.Type = Value.self
     ) throws(Malformed) -> Value {
@@ -24,12 +25,14 @@ struct ByteReader {
         return Value(littleEndian: bytes.loadUnaligned(fromByteOffset: offset, as: Value.self))
     }
 
+    @inline(__always)
     mutating func double(within limit: Double) throws(Malformed) -> Double {
         let value = Double(bitPattern: try read())
         guard abs(value) <= limit else { throw .badNumber }
         return value
     }
 
+    @inline(__always)
     mutating func float(within limit: Float) throws(Malformed) -> Float {
         let value = Float(bitPattern: try read())
         guard abs(value) <= limit else { throw .badNumber }

@@ -16,7 +16,8 @@ let hostUsage = Usage(
             repeats: true),
         Option(
             "--output", "WHERE", help: "auto (default), uinput, preview, or a file or FIFO for raw events"),
-        Option("--mode", "MODE", help: "aim (default) moves like a mouse; pointer points at the screen"),
+        Option("--profile", "NAME", help: "The controls for this run; 'tiltwire profile list' shows them"),
+        Option("--mode", "MODE", help: "aim, pointer, gyro or off (default: the profile's, else aim)"),
         Option("--sensitivity", "S", help: "From 0 to 1, and remembered (at first 0.5)"),
         Option(
             "--screen", "WxH", help: "The size that sets pointer mode's gain and aspect (default 1920x1080)"),
@@ -31,7 +32,8 @@ let hostUsage = Usage(
     options.classicNetworks = try given.all(
         "--allow", expected: "an address or a network such as 192.168.1.0/24 or fd00::/8", Network.init)
     options.output = try given.text("--output").map(OutputChoice.init) ?? options.output
-    options.mode = try given.choice("--mode") ?? options.mode
+    options.mode = try given.choice("--mode")
+    options.profile = given.text("--profile")
     options.sensitivity = try given.number("--sensitivity", in: MotionSettings.sensitivityLimits)
     let sides = "each side from \(Screen.sideLimits.lowerBound) to \(Screen.sideLimits.upperBound)"
     options.screen =

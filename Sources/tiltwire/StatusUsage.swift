@@ -15,7 +15,7 @@ let statusUsage = Usage(
 private func describe(_ status: HostStatus) -> String {
     let output = status.output
     let drops = status.drops.filter { $0.value > 0 }.sorted { $0.key < $1.key }.map { cause, count in
-        "\(count) \(cause.map { $0.isUppercase ? " \($0.lowercased())" : "\($0)" }.joined())"
+        "\(count) \(cause.asWords)"
     }
     let overview = table([
         ["Host", "UDP \(status.listening), up for \(status.uptime.fixed(0)) s"],
@@ -25,6 +25,7 @@ private func describe(_ status: HostStatus) -> String {
                 + (output.stalled ? ", stalled with \(output.waitingReports) reports waiting" : "")
                 + (output.droppedReports > 0 ? ", \(output.droppedReports) reports dropped" : ""),
         ],
+        ["Profile", status.profile.printable],
         ["Motion", "\(status.mode) mode, sensitivity \(status.sensitivity), screen \(status.screen)"],
         ["Packets", "\(status.packets)"],
         ["Dropped", drops.isEmpty ? "none" : drops.joined(separator: ", ")],
@@ -34,10 +35,11 @@ private func describe(_ status: HostStatus) -> String {
     let rows = status.sessions.map { player in
         [
             "\(player.id)", player.name.printable, player.address, player.transport.rawValue,
+            player.profile.printable, player.gamepad.map(String.init) ?? "-",
             player.packetRate.fixed(0),
             player.held.isEmpty ? "-" : player.held.joined(separator: " ").printable,
         ]
     }
     return overview + "\n\n"
-        + table([["PLAYER", "NAME", "ADDRESS", "TRANSPORT", "PACKETS/S", "HELD"]] + rows)
+        + table([["SESSION", "NAME", "ADDRESS", "TRANSPORT", "PROFILE", "PAD", "PACKETS/S", "HELD"]] + rows)
 }

@@ -4,6 +4,7 @@ Usage(
     "tiltwire", "Turn a phone into a motion controller for Linux, and trigger relays",
     examples: ["tiltwire host"],
     subcommands: [
-        hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, browseUsage, replayUsage, relayUsage,
+        hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, browseUsage, replayUsage,
+        profileUsage, relayUsage,
     ]
 ).main()

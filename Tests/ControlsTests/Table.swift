@@ -1,6 +1,7 @@
 import Basics
 import Controls
 import Motion
+import Profiles
 import Wire
 
 /// Sessions with a clock that tests set by hand.
@@ -8,9 +9,10 @@ struct Table {
     var sessions: Sessions
     var now: Seconds = 100
 
-    init(mode: MotionMode = .aim) {
+    init(mode: MotionMode = .aim, profile: Profile = .classic) {
         sessions = Sessions(
-            settings: MotionSettings(mode: mode), allowing: [Network("10.0.0.0/8")!], seed: 41)
+            layouts: Layouts(standard: Layout(profile, revision: 1)), settings: MotionSettings(mode: mode),
+            allowing: [Network("10.0.0.0/8")!], seed: 41)
         for id in 1...2 { sessions.admit(PairedPlayer(id: id, name: "Phone \(id)")) }
     }
 

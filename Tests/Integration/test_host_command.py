@@ -113,7 +113,7 @@ def test_the_control_socket_outlasts_bad_clients(user, monkeypatch):
         (["--port", "65536"], "from 0 to 65535"),
         (["--sensitivity", "nan"], "from 0 to 1"),
         (["--allow", "10.0.0.0/40"], "192.168.1.0/24"),
-        (["--mode", "point"], "aim or pointer"),
+        (["--mode", "point"], "aim or pointer or gyro"),
         (["--screen", "0x0"], "1920x1080"),
         (["--bind", "nowhere"], "IP address"),
         (["--output", "uinptu"], "did you mean 'uinput'"),

@@ -19,13 +19,13 @@ typedef struct tw_output_health {
 // `stream` is a non-blocking descriptor that gets every device's reports, or -1 to use attached devices.
 // The caller keeps it. `on_stall` is called when the stream stalls. Returns NULL without memory.
 tw_output *tw_output_create(tw_loop *loop, int stream, tw_callback on_stall, void *context);
-// Takes the device over. Reports for a kind that has no device are dropped.
-void tw_output_attach(tw_output *output, tw_device_kind kind, tw_device *device);
+// Takes the device over. Reports for a slot that has no device are dropped.
+void tw_output_attach(tw_output *output, int slot, tw_device *device);
 
 // Adds to the report being built. A report holds either one key, or axes.
 void tw_output_add(tw_output *output, uint16_t type, uint16_t code, int32_t value);
 // Ends the report with SYN_REPORT and writes it. A stream's records are stamped with `now`.
-void tw_output_send(tw_output *output, tw_device_kind kind, double now);
+void tw_output_send(tw_output *output, int slot, double now);
 
 tw_output_health tw_output_check(const tw_output *output);
 // Tries once more to write what waits, enlarging a pipe to hold it. True if nothing is left.

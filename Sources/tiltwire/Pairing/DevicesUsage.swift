@@ -1,11 +1,8 @@
 import Arguments
 import Basics
-import Commands
-import ControlSocket
 import FoundationEssentials
 import Pairing
 import Posix
-import Store
 
 let devicesUsage = Usage(
     "devices", "List the paired devices, change their rights, or unpair them",
@@ -47,10 +44,6 @@ private func row(_ device: ListedDevice) -> [String] {
     ]
 }
 
-/// A running host keeps the keys in memory, so it must make the change itself.
 private func callDevices<Reply: Decodable>(_ command: String, _ arguments: some Encodable) throws -> Reply {
-    if let host = try HostConnection(in: .current) { return try host.call(command, arguments) }
-    let router = Router(try DeviceService(database: Database(in: .current)).commands)
-    let owner = Caller(rights: [.admin], deadline: .infinity)
-    return try JSON.decode(from: router.call(command, json: JSON.bytes(arguments), from: owner, at: 0).get())
+    try callStored(command, arguments) { try DeviceService(database: $0).commands }
 }

@@ -1,0 +1,121 @@
+#include "tw_rumble.h"
+
+#include <linux/uinput.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "clock.h"
+
+enum { EFFECTS = 16, EVENTS_PER_WAKEUP = 16 };
+
+// Players hear of rumble in acknowledgements, which can be 100 ms apart. Anything shorter could be missed.
+static const double SHORTEST_SECONDS = 0.15;
+
+typedef struct burst {
+    double start;
+    double end;
+    struct ff_rumble_effect magnitude;
+} burst;
+
+typedef struct effect {
+    struct ff_effect uploaded;
+    burst playing;
+    // What is left of a burst that was cut short.
+    burst echo;
+} effect;
+
+struct tw_rumble {
+    int descriptor;
+    tw_watcher *watcher;
+    effect effects[EFFECTS];
+};
+
+static bool is_silent(const burst *candidate) {
+    return candidate->magnitude.strong_magnitude == 0 && candidate->magnitude.weak_magnitude == 0;
+}
+
+// A count of 0 stops the effect. Repeats run on without their delay between them.
+static void play(effect *target, int count, double now) {
+    const burst *old = &target->playing;
+    if (!is_silent(old) && old->start <= now && now < old->start + SHORTEST_SECONDS) {
+        target->echo = (burst){old->start, old->start + SHORTEST_SECONDS, old->magnitude};
+    }
+    const struct ff_replay *replay = &target->uploaded.replay;
+    double start = now + replay->delay / 1e3;
+    double length = replay->length == 0 ? INFINITY : MAX(replay->length / 1e3 * count, SHORTEST_SECONDS);
+    target->playing = count > 0 ? (burst){start, start + length, target->uploaded.u.rumble} : (burst){0};
+}
+
+// The game waits in its ioctl until this answers. A request that has expired fails to begin.
+static void take_upload(tw_rumble *rumble, int request, double now) {
+    struct uinput_ff_upload upload = {.request_id = (unsigned)request};
+    if (ioctl(rumble->descriptor, UI_BEGIN_FF_UPLOAD, &upload) < 0) return;
+    if (upload.effect.id >= 0 && upload.effect.id < EFFECTS && upload.effect.type == FF_RUMBLE) {
+        effect *target = &rumble->effects[upload.effect.id];
+        target->uploaded = upload.effect;
+        // A new version of a running effect takes over at once. That is how SDL stops one.
+        if (now < target->playing.end) play(target, 1, now);
+    }
+    upload.retval = 0;
+    (void)ioctl(rumble->descriptor, UI_END_FF_UPLOAD, &upload);
+}
+
+// The kernel stops and erases a game's effects when it closes the device, or dies.
+static void take_erasure(tw_rumble *rumble, int request, double now) {
+    struct uinput_ff_erase erase = {.request_id = (unsigned)request};
+    if (ioctl(rumble->descriptor, UI_BEGIN_FF_ERASE, &erase) < 0) return;
+    if (erase.effect_id < EFFECTS) play(&rumble->effects[erase.effect_id], 0, now);
+    erase.retval = 0;
+    (void)ioctl(rumble->descriptor, UI_END_FF_ERASE, &erase);
+}
+
+static void take_requests(void *context) {
+    tw_rumble *rumble = context;
+    struct input_event events[EVENTS_PER_WAKEUP];
+    ssize_t size = read(rumble->descriptor, events, sizeof events);
+    double now = boot_seconds();
+    for (ssize_t i = 0; i < size / (ssize_t)sizeof *events; i++) {
+        const struct input_event *event = &events[i];
+        if (event->type == EV_UINPUT && event->code == UI_FF_UPLOAD) take_upload(rumble, event->value, now);
+        if (event->type == EV_UINPUT && event->code == UI_FF_ERASE) take_erasure(rumble, event->value, now);
+        if (event->type == EV_FF && event->code < EFFECTS) play(&rumble->effects[event->code], event->value, now);
+    }
+}
+
+tw_rumble *tw_rumble_create(tw_loop *loop, const tw_device *gamepad) {
+    tw_rumble *rumble = calloc(1, sizeof *rumble);
+    if (rumble == NULL) return NULL;
+    rumble->descriptor = tw_device_descriptor(gamepad);
+    rumble->watcher = tw_watcher_create(loop, take_requests, rumble);
+    if (rumble->watcher == NULL) {
+        free(rumble);
+        return NULL;
+    }
+    tw_watch_descriptor(rumble->watcher, rumble->descriptor, false);
+    return rumble;
+}
+
+static void mix(tw_rumble_level *level, const burst *candidate, double now) {
+    if (now < candidate->start || now >= candidate->end) return;
+    // Rounded up, so that the faintest rumble is not silence.
+    level->strong = (uint8_t)MAX(level->strong, (candidate->magnitude.strong_magnitude + 256) / 257);
+    level->weak = (uint8_t)MAX(level->weak, (candidate->magnitude.weak_magnitude + 256) / 257);
+}
+
+tw_rumble_level tw_rumble_at(const tw_rumble *rumble, double now) {
+    tw_rumble_level level = {0, 0};
+    for (int i = 0; i < EFFECTS; i++) {
+        mix(&level, &rumble->effects[i].playing, now);
+        mix(&level, &rumble->effects[i].echo, now);
+    }
+    return level;
+}
+
+void tw_rumble_destroy(tw_rumble *rumble) {
+    if (rumble == NULL) return;
+    tw_watcher_destroy(rumble->watcher);
+    free(rumble);
+}

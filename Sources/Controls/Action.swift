@@ -1,0 +1,97 @@
+import Basics
+import Motion
+
+/// What a control does. docs/profiles.md lists how each is written.
+package enum Action: Equatable, Sendable {
+    package static let chordLimit = 8
+
+    case nothing
+    /// Pressed in this order, and released in the reverse.
+    case chord([KeyCode])
+    /// Notches, rightward and upward.
+    case scroll(dx: Int32, dy: Int32)
+    case recentre
+    case clutch
+    case command(String)
+    case touchpad
+    /// Up, left, down, right.
+    case directions([KeyCode])
+    case stick(Side)
+    case trigger(Side)
+
+    private static let named: KeyValuePairs<String, Action> = [
+        "none": .nothing, "recentre": .recentre, "recenter": .recentre, "clutch": .clutch,
+        "touchpad": .touchpad,
+        "scroll:up": .scroll(dx: 0, dy: 1), "scroll:down": .scroll(dx: 0, dy: -1),
+        "scroll:left": .scroll(dx: -1, dy: 0), "scroll:right": .scroll(dx: 1, dy: 0),
+        "stick:left": .stick(.left), "stick:right": .stick(.right),
+        "trigger:left": .trigger(.left), "trigger:right": .trigger(.right),
+        "dpad": .directions(["UP", "LEFT", "DOWN", "RIGHT"].compactMap { KeyCode(name: "BTN_DPAD_" + $0) }),
+    ]
+
+    /// Reads an action in any letter case, and returns it with its usual spelling.
+    package static func read(_ text: String) throws(Failure) -> (action: Action, spelling: String) {
+        let compact = text.lowercased().filter { !$0.isWhitespace }
+        if let action = named.first(where: { $0.key == compact })?.value {
+            return (action, named.first { $0.value == action }?.key ?? compact)
+        }
+        if compact.hasPrefix("command:") {
+            let name = String(compact.dropFirst("command:".count))
+            guard (1...64).contains(name.count), name.allSatisfy({ $0.isASCII && ($0.isLetter || $0 == ".") })
+            else {
+                throw Failure(
+                    .badArguments, "\(text.quoted) names no command. Write it as in 'command:relay.pulse'.")
+            }
+            return (.command(name), compact)
+        }
+        if compact.hasPrefix("stick:"), compact.contains(",") {
+            let names = compact.dropFirst("stick:".count).uppercased().split(
+                separator: ",", omittingEmptySubsequences: false)
+            guard names.count == 4 else {
+                throw Failure(.badArguments, "\(text.quoted) needs four keys: up, left, down and right.")
+            }
+            return (.directions(try names.map(key)), "stick:" + names.joined(separator: ","))
+        }
+        let names = text.split(separator: "+", omittingEmptySubsequences: false).map(\.trimmed)
+        guard names.count <= chordLimit else {
+            throw Failure(.badArguments, "\(text.quoted) has more than the limit of \(chordLimit) keys.")
+        }
+        return (.chord(try names.map(key)), names.joined(separator: "+").uppercased())
+    }
+
+    private static func key(_ name: some StringProtocol) throws(Failure) -> KeyCode {
+        guard let key = KeyCode(name: String(name)) else {
+            let name = String(name)
+            let candidates = KeyCode.names + named.map(\.key)
+            // People write Ctrl for KEY_LEFTCTRL.
+            let bare = name.uppercased().hasPrefix("KEY_") ? String(name.dropFirst(4)) : name
+            let completed = ["KEY_", "KEY_LEFT", "BTN_"].map { $0 + bare.uppercased() }.first(
+                where: candidates.contains)
+            let hint = suggestion(for: completed ?? name, among: candidates)
+            throw Failure(
+                .badArguments,
+                "\(name.quoted) is no key or action.\(hint.isEmpty ? " Keys have evdev names, such as KEY_SPACE." : hint)"
+            )
+        }
+        guard key.kind != nil else {
+            throw Failure(.badArguments, "None of the virtual devices has \(name.quoted).")
+        }
+        return key
+    }
+
+    /// Whether a frame's axes drive it.
+    package var isAnalogue: Bool {
+        switch self {
+        case .touchpad, .directions, .stick, .trigger: true
+        default: false
+        }
+    }
+
+    var needsGamepad: Bool {
+        switch self {
+        case .stick, .trigger: true
+        case .chord(let keys), .directions(let keys): keys.contains { $0.kind == .gamepadButton }
+        default: false
+        }
+    }
+}

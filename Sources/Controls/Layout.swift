@@ -1,0 +1,49 @@
+import Motion
+import Wire
+
+/// A profile with its names resolved, so that a press costs one look-up. A control is known by its position.
+package final class Layout: Sendable {
+    package let profile: Profile
+    /// Frames name it, so that a press made on another layout hits nothing. Never 0.
+    package let revision: UInt32
+    let actions: [Action]
+    /// The controls that axes drive, in order.
+    let analogueControls: [UInt8]
+    let needsGamepad: Bool
+    private let classicControls: [UInt8?]
+
+    /// The profile must be valid.
+    package init(_ profile: Profile, revision: UInt32) {
+        self.profile = profile
+        self.revision = revision
+        let actions = profile.controls.map { (try? Action.read($0.action).action) ?? .nothing }
+        self.actions = actions
+        analogueControls = actions.indices.filter { actions[$0].isAnalogue }.prefix(Frame.axisLimit).map(
+            UInt8.init)
+        needsGamepad = profile.tuning.tiltStick != nil || actions.contains(where: \.needsGamepad)
+        classicControls = ClassicButton.allCases.map { button in
+            profile.controls.firstIndex { $0.id.uppercased() == String(button.letter) }.map(UInt8.init)
+        }
+    }
+
+    /// The control that a client means by `number`, given the revision that it knows. Nil if there is none.
+    func control(_ number: UInt8, revision known: UInt32) -> UInt8? {
+        if known == 0 { return number < classicControls.count ? classicControls[Int(number)] : nil }
+        return known == revision && number < actions.count ? number : nil
+    }
+}
+
+/// Who plays with which profile.
+package struct Layouts: Sendable {
+    /// For everyone who has not chosen another.
+    package var standard: Layout
+    /// By paired device.
+    package var chosen: [Int: Layout]
+
+    package init(standard: Layout, chosen: [Int: Layout] = [:]) {
+        self.standard = standard
+        self.chosen = chosen
+    }
+
+    package subscript(device: Int?) -> Layout { device.flatMap { chosen[$0] } ?? standard }
+}

@@ -1,0 +1,91 @@
+import Glibc
+
+/// Turns the rotation that a phone has summed into mouse counts, however it is held.
+///
+/// It aims in player space, as Jibb Smart describes it: gravity decides which way a turn goes, and the
+/// phone's own axes how far.
+struct GyroAim: Sendable {
+    /// A turn about an axis up to 45° off the vertical counts in full.
+    private static let yawTolerance = 2.0.squareRoot()
+    private static let smoothingHalfLife = 0.04
+    /// Longer than this without any rotation is rest. Anything shorter is a frame between two samples.
+    private static let longestRepeat = 0.12
+    /// No session outlasts a longer silence, so the sensor's clock has jumped.
+    private static let longestInterval = 2.0
+
+    private var previous: (attitude: Attitude?, sum: SIMD3<Double>?, time: Double)?
+    private var estimator = BiasEstimator()
+    /// The level axis that pitch was last measured about.
+    private var right = SIMD3<Double>(1, 0, 0)
+    /// Slow motion that smoothing still holds back, in radians.
+    private var withheld = SIMD2<Double>.zero
+
+    /// Makes the next sample the first, but keeps the bias.
+    mutating func restart() {
+        previous = nil
+        withheld = .zero
+    }
+
+    /// Counts, rightward and downward. Without `sum` the attitude stands in for the gyroscope.
+    @inline(never)
+    mutating func counts(attitude: Attitude?, sum: SIMD3<Double>?, at time: Double, _ tuning: Tuning)
+        -> SIMD2<Double>
+    {
+        let last = previous ?? (nil, nil, time)
+        let interval = min(max(time - last.time, 0), Self.longestInterval)
+        let isRepeat = sum == last.sum && (sum != nil || attitude == last.attitude)
+        guard !isRepeat || interval > Self.longestRepeat else { return .zero }
+        previous = (attitude, sum, time)
+
+        var turn: SIMD3<Double>
+        if let sum, let earlier = last.sum {
+            turn = sum - earlier
+            guard !isRepeat else { return exchange(&withheld, with: .zero) * gain(at: 0, tuning) }
+            estimator.observe(turn, over: interval, attitude: attitude)
+            turn -= estimator.bias * interval
+        } else if let attitude, let earlier = last.attitude {
+            turn = attitude.rotation(since: earlier)
+        } else {
+            return .zero
+        }
+        let aim = playerSpace(turn, up: attitude?.up ?? SIMD3(0, 0, 1))
+        let speed = (aim * aim).sum().squareRoot() / max(interval, 1e-3) / degree
+        return smooth(aim, speed: speed, over: interval, below: tuning.gyroSmoothing)
+            * gain(at: speed, tuning)
+    }
+
+    private mutating func playerSpace(_ turn: SIMD3<Double>, up: SIMD3<Double>) -> SIMD2<Double> {
+        // Held on its edge the picture has no level width, so the last one stands in, or else the depth.
+        if abs(up.x) < 0.95 {
+            right = SIMD3(1, 0, 0)
+        } else if abs(right.dot(up)) > 0.9 {
+            right = SIMD3(0, 0, up.x > 0 ? -1 : 1)
+        }
+        right -= up * right.dot(up)
+        right /= right.length
+
+        let pitch = turn.dot(right)
+        let aboutVertical = turn.dot(up)
+        let yaw = min(abs(aboutVertical) * Self.yawTolerance, (turn - right * pitch).length)
+        return SIMD2(aboutVertical > 0 ? -yaw : yaw, -pitch)
+    }
+
+    /// Delays slow motion, but loses none of it.
+    private mutating func smooth(
+        _ aim: SIMD2<Double>, speed: Double, over interval: Double, below threshold: Double
+    ) -> SIMD2<Double> {
+        let direct = speed >= threshold ? 1 : max(2 * speed / threshold - 1, 0)
+        withheld += aim
+        let released = withheld * (direct + (1 - direct) * (1 - exp2(-interval / Self.smoothingHalfLife)))
+        withheld -= released
+        return released
+    }
+
+    /// Counts per radian.
+    private func gain(at speed: Double, _ tuning: Tuning) -> Double {
+        let span = max(tuning.gyroAccelerationTo - tuning.gyroAccelerationFrom, 1e-6)
+        let progress = min(max((speed - tuning.gyroAccelerationFrom) / span, 0), 1)
+        return tuning.gyroSensitivity * (1 + (tuning.gyroAcceleration - 1) * progress) * tuning.countsPerTurn
+            / (2 * .pi)
+    }
+}

@@ -1,0 +1,15 @@
+import Basics
+import Commands
+import ControlSocket
+import Store
+
+/// Gives a command that needs only stored data. A running host keeps that data in memory, so it must make the
+/// change itself; without one, `commands` run here.
+func callStored<Reply: Decodable>(
+    _ command: String, _ arguments: some Encodable, among commands: (Database) throws -> [Command]
+) throws -> Reply {
+    if let host = try HostConnection(in: .current) { return try host.call(command, arguments) }
+    let router = Router(try commands(Database(in: .current)))
+    let owner = Caller(rights: [.admin], deadline: .infinity)
+    return try JSON.decode(from: router.call(command, json: JSON.bytes(arguments), from: owner, at: 0).get())
+}
