@@ -14,12 +14,16 @@ package struct Failure: Error, Codable, Equatable, CustomStringConvertible {
         case forbidden
         case outcomeUnknown = "outcome_unknown"
         case coolingDown = "cooling_down"
+        case unsupported
+        case declined
+        case timedOut = "timed_out"
+        case phoneLeft = "phone_left"
 
         package var exitStatus: Int32 {
             switch self {
-            case .failed, .busy, .expired, .conflict: 1
+            case .failed, .busy, .expired, .conflict, .unsupported, .declined, .timedOut: 1
             case .badArguments, .unknownCommand: 2
-            case .unreachable: 3
+            case .unreachable, .phoneLeft: 3
             case .notFound: 4
             case .unauthenticated, .forbidden: 5
             case .outcomeUnknown: 6

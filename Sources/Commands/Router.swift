@@ -1,48 +1,60 @@
 import Basics
 
-/// One entry of the router's table.
-package struct Command: Sendable {
-    package let name: String
-    /// Nil if any paired caller may give it.
-    package let right: Right?
-    package let summary: String
-    fileprivate let run: @Sendable ([UInt8], Caller) throws -> [UInt8]
-
-    /// `work` runs on a worker thread, never on the input loop, so it may wait for a disk or a relay.
-    package init<Arguments: Decodable & SendableMetatype, Reply: Encodable & SendableMetatype>(
-        _ name: String, right: Right?, summary: String,
-        work: @escaping @Sendable (Arguments, Caller) throws -> Reply
-    ) {
-        self.name = name
-        self.right = right
-        self.summary = summary
-        run = { json, caller in try JSON.bytes(work(JSON.decode(from: json), caller)) }
-    }
-}
-
 /// The one way in for every command, whoever gives it: a name and JSON in, JSON or a `Failure` out.
 package struct Router: Sendable {
+    /// A command that exists, that its caller may give, and whose arguments could be read. It has not run.
+    package struct Job {
+        package let name: String
+        /// The arguments.
+        package let json: [UInt8]
+        fileprivate let deadline: Seconds
+        fileprivate let work: () throws -> [UInt8]
+
+        package func run(at now: Seconds) -> Result<[UInt8], Failure> {
+            guard now <= deadline else {
+                return .failure(
+                    Failure(.expired, "'\(name)' reached the host too late, so nothing was done. Try again."))
+            }
+            return Result(catching: work).mapError(Failure.init(wrapping:))
+        }
+    }
+
     package let commands: [Command]
 
-    package init(_ commands: [Command]) { self.commands = commands }
+    /// Adds `commands`, which lists the table.
+    package init(_ commands: [Command]) {
+        func lister(of listings: [Command.Listing]) -> Command {
+            Command("commands", right: nil, summary: "List the commands, and the right that each needs") {
+                (_: Empty, _) in listings
+            }
+        }
+        let listings = (commands + [lister(of: [])]).map(\.listing).sorted { $0.name < $1.name }
+        self.commands = commands + [lister(of: listings)]
+    }
 
-    /// No JSON at all counts as `{}`.
     package func call(
         _ name: String, json: [UInt8], from caller: Caller, at now: Seconds
     ) -> Result<[UInt8], Failure> {
+        do {
+            return try prepare(name, json: json, from: caller).run(at: now)
+        } catch {
+            return .failure(error)
+        }
+    }
+
+    /// No JSON at all counts as `{}`.
+    package func prepare(_ name: String, json: [UInt8], from caller: Caller) throws(Failure) -> Job {
         guard let command = commands.first(where: { $0.name == name }) else {
             let hint = suggestion(for: name, among: commands.map(\.name))
-            return .failure(Failure(.unknownCommand, "The host has no command \(name.quoted).\(hint)"))
+            throw Failure(.unknownCommand, "The host has no command \(name.quoted).\(hint)")
         }
         if let right = command.right, !caller.rights.allow(right) {
-            return .failure(
-                Failure(.forbidden, "'\(name)' needs the \(right) right. Ask the host's owner for it."))
+            throw Failure(.forbidden, "'\(name)' needs the \(right) right. Ask the host's owner for it.")
         }
-        guard now <= caller.deadline else {
-            return .failure(
-                Failure(.expired, "'\(name)' reached the host too late, so nothing was done. Try again."))
+        let json = json.isEmpty ? Array("{}".utf8) : json
+        guard json.first(where: { !" \t\r\n".utf8.contains($0) }) == UInt8(ascii: "{") else {
+            throw Failure(.badArguments, #"The arguments must be a JSON object, such as {"name": "garage"}."#)
         }
-        return Result { try command.run(json.isEmpty ? Array("{}".utf8) : json, caller) }
-            .mapError(Failure.init(wrapping:))
+        return Job(name: name, json: json, deadline: caller.deadline, work: try command.bind(json, caller))
     }
 }

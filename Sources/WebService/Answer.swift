@@ -35,13 +35,17 @@ extension Failure.Code {
         case .unauthenticated: 401
         case .forbidden: 403
         case .unknownCommand: 404
+        case .timedOut: 408
         case .coolingDown: 409
         case .expired: 410
         case .conflict: 412
         case .notFound: 422
+        case .declined: 423
         case .busy: 429
         case .failed: 500
+        case .unsupported: 501
         case .unreachable: 502
+        case .phoneLeft: 503
         case .outcomeUnknown: 504
         }
     }
