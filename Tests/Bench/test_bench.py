@@ -18,7 +18,7 @@ HAS_TWO_PROCESSORS = len(os.sched_getaffinity(0)) > 1
 
 
 def bench(*words, program=BENCH, **options):
-    return subprocess.run([program, *words], capture_output=True, text=True, timeout=600, **options)
+    return subprocess.run([program, *words], capture_output=True, text=True, timeout=900, **options)
 
 
 def by_id(entries):
@@ -156,7 +156,7 @@ def test_a_host_that_keeps_waking_is_caught(tmp_path):
         (["--only", "memory", "--output", "uinput"], "not measured on uinput"),
         (["--samples", "0"], "from 10 to"),
         (["--tiltwire", "absent"], "Name one with --tiltwire"),
-        (["--save", "absent/run.json"], "Cannot write absent/run.json"),
+        (["--quick", "--save", "absent/run.json"], "Cannot write absent/run.json"),
         (["show", "absent.json"], "No such file"),
         (["compare", __file__, __file__], "a file that --save wrote"),
     ],

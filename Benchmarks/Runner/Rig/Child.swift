@@ -5,7 +5,8 @@ import Posix
 
 /// A process of ours, killed when the last reference goes.
 final class Child {
-    static let patience: Seconds = 60
+    /// In an emulated guest on a busy machine, Python alone can take over a minute to start.
+    static let patience: Seconds = 240
 
     let pid: pid_t
     private let name: String
@@ -18,7 +19,9 @@ final class Child {
         name = words[0].printable
         logPath = workspace.newPath("log")
         let log = try Descriptor(path: logPath, flags: O_WRONLY | O_CREAT | O_APPEND)
-        let settings = variables.merging(["TMPDIR": workspace.path]) { own, _ in own }.map { "\($0)=\($1)" }
+        let settings = variables.merging(["TMPDIR": workspace.path, "NO_COLOR": "1"]) { own, _ in own }.map {
+            "\($0)=\($1)"
+        }
         let lists = [words, settings].map { list in list.map { strdup($0) } + [nil] }
         defer { for word in lists.joined() { free(word) } }
         pid = try checked(process_spawn(lists[0], lists[1], workspace.path, processor ?? -1, log.raw))
