@@ -82,21 +82,24 @@ let package = Package(
             ],
             swiftSettings: strictSwift),
 
+        .target(
+            name: "AimQuality", dependencies: ["Motion", "Seeded"], path: "Benchmarks/AimQuality",
+            swiftSettings: strictSwift),
         cModule("Benchmarks/CProbe", ["CEvdev"], links: ["evdev", "ssl", "crypto"]),
         .target(
             name: "Measurement", dependencies: ["Basics"], path: "Benchmarks/Measurement",
             swiftSettings: strictSwift),
         .executableTarget(
             name: "tiltwire-bench",
-            dependencies: ["Arguments", "CProbe", "Measurement", "Motion", "Posix", "Wire"],
+            dependencies: ["AimQuality", "Arguments", "CProbe", "Measurement", "Motion", "Posix", "Wire"],
             path: "Benchmarks/Runner", swiftSettings: strictSwift),
 
         .target(name: "Seeded", path: "Tests/Seeded", swiftSettings: strictSwift),
         tests("Basics", ["Arguments", "Basics", "Commands"]),
         tests("Controls", ["Controls", "Profiles", "Seeded"]),
-        tests("Motion", ["Motion", "Seeded"]),
+        tests("Motion", ["AimQuality", "Motion", "Seeded"]),
         tests("Pairing", ["Pairing", "WebService"]),
-        tests("Profiles", ["Profiles", "Seeded"]),
+        tests("Profiles", ["Profiles"]),
         tests("Recording", ["Recording", "Seeded"]),
         tests("Wire", ["Seeded", "Wire"]),
         tests("Measurement", ["Basics", "Measurement"]),

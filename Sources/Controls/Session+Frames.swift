@@ -23,7 +23,6 @@ extension Session {
         hold(exactly: received, &stream, &desktop)
 
         stream.isStarted = true
-        stream.sequence = frame.sequence
         stream.pictureRotation = frame.pictureRotation
         stream.recentreCount = frame.recentreCount
         stream.roundTrip = frame.roundTrip

@@ -37,6 +37,7 @@ extension Sessions {
         }
         all[index].sender = sender
         all[index].hear(at: now)
+        all[index].stream?.sequence = frame.sequence
         if frame.session != 0 { all[index].apply(received, &desktop) }
         var outcome = answer(frame, for: index)
         if frame.isGoodbye {

@@ -21,6 +21,7 @@ struct Announcer {
         Dictionary(uniqueKeysWithValues: tallies.map { ($0.cause.rawValue, $0.count) })
     }
 
+    @inline(never)
     mutating func record(_ drop: Drop, from sender: Sender, at now: Seconds) {
         guard let index = tallies.firstIndex(where: { $0.cause == drop }) else { return }
         tallies[index].count += 1
@@ -59,6 +60,7 @@ struct Announcer {
         case .unknownType: "Dropped a packet from \(peer): unknown type."
         case .unknownButton: "Dropped a packet from \(peer): unknown button."
         case .badNumber: "Dropped a packet from \(peer): a number in it is not finite, or absurd."
+        case .notAuthentic: "Dropped a packet from \(peer): it is forged, repeated, or of no DTLS connection."
         case .noSession, .outdated: "Dropped a packet from \(peer): it belongs to no session."
         }
     }

@@ -131,8 +131,12 @@ package final class InputHub: @unchecked Sendable {
     }
 
     private func receive(datagram bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
-        // The record types of DTLS lie above those of the classic protocol.
-        if (20...23).contains(bytes.first ?? 0), secureDatagrams?(bytes, peer, now) == true { return }
+        // The record types of DTLS lie above those of the classic protocol, and its version follows.
+        if (20...23).contains(bytes.first ?? 0), bytes.count > 1, bytes[1] == 0xfe, let secureDatagrams {
+            guard !secureDatagrams(bytes, peer, now) else { return }
+            packets += 1
+            return announcer.record(.notAuthentic, from: Sender(.dtls, from: peer), at: now)
+        }
         packets += 1
         do {
             let owesPong = try sessions.receive(classic: bytes, from: peer, at: now)

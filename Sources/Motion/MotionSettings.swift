@@ -58,5 +58,5 @@ package struct MotionSettings: Equatable, Sendable {
     }
 
     /// Counts, or pixels, per radian.
-    var gain: Double { 500 + 3000 * sensitivity }
+    package var gain: Double { 500 + 3000 * sensitivity }
 }

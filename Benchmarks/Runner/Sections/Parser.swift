@@ -11,7 +11,7 @@ extension Section {
             bytes in
             bytes.withUnsafeBytes { (try? ClassicPacket(decoding: $0)) != nil }
         }
-        for mode in MotionMode.allCases {
+        for mode in MotionMode.allCases where mode != .off {
             var injector = MotionInjector(settings: MotionSettings(mode: mode))
             var time = 0.0
             _ = injector.inject(Attitude.sweep[1], at: time)

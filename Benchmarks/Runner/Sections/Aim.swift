@@ -1,0 +1,34 @@
+import AimQuality
+import Measurement
+import Motion
+
+extension Section {
+    static let aim = Section(name: "aim") { bench, _ in
+        var filtered = MotionSettings(mode: .pointer)
+        filtered.tuning.pointerFilter = true
+        let modes = [
+            ("aim", "Aim mode", MotionSettings(mode: .aim)),
+            ("pointer", "Pointer mode", MotionSettings(mode: .pointer)),
+            ("filtered", "Filtered pointer", filtered), ("gyro", "Gyro mode", MotionSettings(mode: .gyro)),
+        ]
+        for (id, name, settings) in modes {
+            let quality = AimQuality(settings)
+            func add(_ key: String, _ what: String, _ value: Double, _ unit: String, gyroLimit: Double? = nil)
+            {
+                let target = gyroLimit.flatMap {
+                    settings.mode == .gyro ? Target(required: $0, goal: $0) : nil
+                }
+                bench.report.figures.append(
+                    Figure("aim.\(id).\(key)", "\(name): \(what)", value, unit: unit, target: target))
+            }
+            add("drift", "drift in a minute", quality.drift, "°", gyroLimit: 1)
+            add("jitter", "jitter at rest", quality.jitter * 1000, "m°")
+            add("slowLag", "lag at 3°/s", quality.lag(at: 3), "ms")
+            add("lag", "lag at 30°/s", quality.lag(at: 30), "ms", gyroLimit: 0)
+            add("turn", "error after a turn and back", quality.errorAfterTurnAndBack, "°")
+            guard settings.mode == .gyro else { continue }
+            add("steady", "error in a steady 2°/s turn", quality.steadyTurnError, "%", gyroLimit: 1)
+            add("travel", "travel across rates and loss", quality.travelSpread, "%", gyroLimit: 1)
+        }
+    }
+}
