@@ -38,13 +38,17 @@ def test_a_long_name_is_cut_to_a_label_and_whole_in_the_record(lan, peer, user):
 def test_a_host_stays_off_a_network_that_it_does_not_serve(lan, peer, user, other_user, words):
     join(lan.desk, lan.laptop, "second", 88)
     lan.desk.start_avahi()
+    # Once this has been seen, the peer is listening, and hears announcements in their order.
+    early = start_announced_host(other_user, lan.desk, "--name", "early")
+    peer.find("early")
+    early.stop()
     hidden = start_announced_host(user, lan.desk, "--name", "hidden", *words)
     if "--bind" in words:
         hidden.wait_for_log("Announced")
-    # This one starts later, so the first would be known by the time it is.
     start_announced_host(other_user, lan.desk, "--name", "shown")
     peer.find("shown")
-    assert list(peer.services()) == ["shown"]
+    assert "hidden" not in peer.services()
+    assert ("Announced" in hidden.log) == ("--bind" in words)
 
 
 def test_a_bound_host_names_only_its_own_address(lan, peer, user, other_user):
