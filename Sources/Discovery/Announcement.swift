@@ -1,6 +1,7 @@
 import Basics
 import CAvahi
 import Glibc
+import Posix
 
 /// What a host publishes, and where.
 struct Announcement {
@@ -16,7 +17,7 @@ struct Announcement {
     /// Nil if the host is bound to an address that no interface has.
     init?(name: String?, at endpoint: Endpoint) {
         guard let interface = Self.interface(of: endpoint) else { return nil }
-        let name = name ?? Self.machineName()
+        let name = name ?? machineName()
         self.endpoint = endpoint
         self.interface = interface
         details = Details(name: name)
@@ -44,15 +45,6 @@ struct Announcement {
         guard let next = avahi.alternative_service_name(name) else { return }
         name = String(cString: next)
         avahi.free(next)
-    }
-
-    private static func machineName() -> String {
-        var system = utsname()
-        uname(&system)
-        let label = withUnsafeBytes(of: system.nodename) {
-            Array($0.prefix { $0 != 0 && $0 != UInt8(ascii: ".") })
-        }
-        return label.isEmpty ? "tiltwire" : String(decoding: label, as: UTF8.self)
     }
 
     private static func interface(of endpoint: Endpoint) -> AvahiIfIndex? {

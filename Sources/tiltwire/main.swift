@@ -4,7 +4,8 @@ Usage(
     "tiltwire", "Turn a phone into a motion controller for Linux, and trigger relays",
     examples: ["tiltwire host"],
     subcommands: [
-        hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, browseUsage, replayUsage,
+        hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, browseUsage, connectUsage,
+        replayUsage,
         profileUsage, relayUsage,
     ]
 ).main()
