@@ -73,8 +73,10 @@ final class Daemon {
     var lastError: Outage { Outage(avahi.client_errno(client), from: avahi) }
 
     /// Waits for one event and runs its callback. False once the connection is lost or interrupted.
-    func step() -> Bool {
-        avahi.simple_poll_iterate(loop, -1) == 0 && state != AVAHI_CLIENT_FAILURE && !isInterrupted
+    func step(until deadline: Seconds? = nil) -> Bool {
+        let milliseconds = deadline.map { Int32(max($0 - uptime(), 0) * 1000) + 1 } ?? -1
+        return avahi.simple_poll_iterate(loop, milliseconds) == 0 && state != AVAHI_CLIENT_FAILURE
+            && !isInterrupted
     }
 
     /// Waits until anything new comes over the bus, such as the late answer to a call that was given up.

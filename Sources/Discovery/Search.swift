@@ -7,6 +7,9 @@ import Posix
 final class Search {
     /// With two resolvers each, this stays within the 1024 objects that the daemon grants a client.
     private static let sightingLimit = 500
+    /// A host that has just started is heard over IPv4 and IPv6 at different moments. Whoever connects at the first
+    /// address should get the IPv4 one too, which is often the only one that --allow admits.
+    private static let gatheringTime: Seconds = 1
 
     /// Avahi reports a service once for each interface and IP version that it was heard on.
     private struct Sighting: Hashable {
@@ -15,9 +18,16 @@ final class Search {
         let transport: AvahiProtocol
     }
 
+    private struct Answer {
+        let endpoint: Endpoint
+        let details: Details
+        /// When it may be reported even without an IPv4 address beside it.
+        let due: Seconds
+    }
+
     private let daemon: Daemon
     private var resolvers: [Sighting: [OpaquePointer]] = [:]
-    private var answers: [OpaquePointer: (endpoint: Endpoint, details: Details)] = [:]
+    private var answers: [OpaquePointer: Answer] = [:]
     private var hasHeardAll = false
     private var hasFailed = false
 
@@ -45,11 +55,14 @@ final class Search {
             }, context)
         guard browser != nil else { throw daemon.lastError }
         var reported: Browser.Findings?
+        var nextDue: Seconds?
         repeat {
-            let current = findings
+            let now = uptime()
+            nextDue = answers.values.map(\.due).filter { $0 > now }.min()
+            let current = findings(at: now)
             if current != reported { report(current) }
             reported = current
-        } while daemon.step() && !hasFailed
+        } while daemon.step(until: nextDue) && !hasFailed
         if !daemon.isInterrupted { throw daemon.lastError }
     }
 
@@ -78,7 +91,9 @@ final class Search {
             { resolver, interface, _, _, _, _, _, _, address, port, text, _, context in
                 let search = owner(context, as: Search.self)
                 search.answers[resolver!] = address.map {
-                    (Endpoint($0.pointee, port: port, on: interface), search.details(text))
+                    Answer(
+                        endpoint: Endpoint($0.pointee, port: port, on: interface),
+                        details: search.details(text), due: uptime() + Search.gatheringTime)
                 }
             }, context)
     }
@@ -93,9 +108,10 @@ final class Search {
         return Details(entries: entries)
     }
 
-    private var findings: Browser.Findings {
+    private func findings(at now: Seconds) -> Browser.Findings {
         let services = Dictionary(grouping: resolvers, by: \.key.name).map { name, sightings in
-            let found = sightings.flatMap(\.value).compactMap { answers[$0] }
+            let heard: [Answer] = sightings.flatMap(\.value).compactMap { answers[$0] }
+            let found = heard.contains { $0.endpoint.address.isIPv4 || $0.due <= now } ? heard : []
             return Service(
                 name: name, endpoints: Set(found.map(\.endpoint)).sorted { $0.rank < $1.rank },
                 details: found.min { $0.endpoint.rank < $1.endpoint.rank }?.details ?? Details(entries: []))
@@ -120,7 +136,7 @@ extension Endpoint {
         )
     }
 
-    /// Mapped IPv4 addresses are numerically below every routed IPv6 one, and link-local ones above.
+    /// Link-local addresses are numerically above the routed ones, so they come last.
     fileprivate var rank: (Int, UInt128, UInt32, UInt16) {
         (address.isIPv4 ? 0 : 1, address.bits, scope, port)
     }

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from events import KEYS
+from events import KEYS, Events, tap
 from namespaces import Lan, start_announced_host
 from terminal import DOWN, ESCAPE, Terminal
 
@@ -79,6 +79,18 @@ def test_a_hold_does_not_outlive_a_timeout(rig, terminal, client):
 def lan():
     with Lan() as network:
         yield network
+
+
+def test_a_lone_host_is_used_as_soon_as_it_appears(lan, user, connect, terminal, tmp_path):
+    lan.desk.start_avahi()
+    lan.laptop.start_avahi()
+    connect(machine=lan.laptop)
+    terminal.expect("Looking for hosts")
+    events = Events(tmp_path / "events")
+    host = start_announced_host(user, lan.desk, "--allow", "10.77.0.2", "--output", events.path)
+    terminal.expect(f"Connected to 10.77.0.1:{host.port}")
+    terminal.type("i")
+    events.expect("edges", tap("I"))
 
 
 def test_several_hosts_are_offered(lan, user, player, connect, terminal):
