@@ -104,6 +104,8 @@ final class EventOutput: @unchecked Sendable {
         }
     }
 
+    func giveWay(at now: Seconds) { tw_output_give_way(handle, now) }
+
     func rumble(ofGamepad number: UInt8, at now: Seconds) -> tw_rumble_level {
         rumbles[Int(number) - 1].map { tw_rumble_at($0, now) } ?? tw_rumble_level()
     }

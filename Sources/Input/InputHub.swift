@@ -152,6 +152,7 @@ package final class InputHub: @unchecked Sendable {
         for index in 0..<sessions.desktop.reports.count {
             output.write(sessions.desktop.reports[index], at: now)
         }
+        if !sessions.desktop.reports.isEmpty { output.giveWay(at: now) }
         sessions.desktop.clearReports()
         if sessions.desktop.changedSeats != 0 { shareSeats(at: now) }
         if !sessions.notices.isEmpty { announceNotices(at: now) }
