@@ -10,6 +10,7 @@ SWIFT_CODE := Package.swift Sources Tests Benchmarks
 C_CODE = $(call FILES,CSources Benchmarks Tests,*.c)
 SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Tests Benchmarks)
 
+.PHONY: programs test-logic test-kernel test-programs
 .PHONY: build run demo bench test lint format clean packages-build packages-test packages-lint
 
 build: packages-build
@@ -27,11 +28,24 @@ bench: packages-test $(VENV)/installed
 	Benchmarks/run $(BIN) $(ARGS)
 	$(PYTHON) Benchmarks/Relay/pulse.py $(BIN)/tiltwire
 
+# Each pair runs side by side, since neither half keeps two processors busy.
 test: packages-test $(VENV)/installed
+	$(MAKE) --jobs 2 --output-sync programs test-logic
+	$(MAKE) --jobs 2 --output-sync test-kernel test-programs
+
+programs:
 	$(RELEASE)
-	swift test --disable-xctest
-	$(PYTEST) --numprocesses 3 --ignore Tests/Kernel Tests
+
+# A folder of its own, because SwiftPM builds one thing at a time in each.
+test-logic:
+	swift build --scratch-path .build/logic --product tiltwirePackageTests
+	swift test --scratch-path .build/logic --skip-build --disable-xctest
+
+test-kernel:
 	Tests/Support/with-uinput $(PYTEST) Tests/Kernel
+
+test-programs:
+	$(PYTEST) --numprocesses 3 --ignore Tests/Kernel Tests
 
 lint: packages-lint $(VENV)/installed build
 	swift format lint --strict --recursive --parallel $(SWIFT_CODE)

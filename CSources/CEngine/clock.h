@@ -5,6 +5,6 @@
 // The time that the Swift side calls uptime.
 static inline double boot_seconds(void) {
     struct timespec time;
-    clock_gettime(CLOCK_BOOTTIME, &time);
+    (void)clock_gettime(CLOCK_BOOTTIME, &time);
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }

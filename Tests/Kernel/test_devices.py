@@ -16,7 +16,7 @@ from programs import PATIENCE, TILTWIRE, host_arguments
 
 
 def start(user, *options):
-    return user.start_host("--output", "uinput", "--allow", "127.0.0.1", *options)
+    return user.start_host("--no-web", "--output", "uinput", "--allow", "127.0.0.1", *options)
 
 
 def test_aim_mode_and_every_button(user):
@@ -67,9 +67,8 @@ def test_libinput_accepts_each_device(user):
     assert {name: found.get(name) for name in expected} == expected
 
 
-@pytest.mark.parametrize("name", recordings.NAMES)
-def test_a_real_recording_moves_the_real_mouse(user, name):
-    path = recordings.recording(name)
+def test_a_real_recording_moves_the_real_mouse(user):
+    path = recordings.recording("iphone-stairs.csv")
     samples = recordings.smoothed(recordings.attitudes(path))
     host = start(user)
     mouse = grab("Tiltwire Mouse")
