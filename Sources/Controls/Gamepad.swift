@@ -44,7 +44,7 @@ package struct Gamepad: Equatable, Sendable {
     mutating func hold(_ button: KeyCode, _ isDown: Bool) -> Bool {
         let slot = Self.slot(button)
         holders[slot] = isDown ? holders[slot] + 1 : holders[slot] - 1
-        if isDown { presses[slot] &+= 1 }
+        if isDown, holders[slot] == 1 { presses[slot] &+= 1 }
         return holders[slot] == (isDown ? 1 : 0)
     }
 
