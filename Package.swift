@@ -57,6 +57,8 @@ let package = Package(
         module("Recording", ["Basics", "Motion", "Wire"]),
         module("Engine", ["Basics", "CEngine", "Posix"]),
         module("Input", ["Basics", "CEngine", "CEvdev", "Controls", "Engine", "Motion", "Posix", "Wire"]),
+        module("DSU", ["Basics", "CEvdev", "Controls", "CZlib", "Motion"]),
+        module("DSUService", ["DSU", "Engine"]),
         module("Relay", ["Basics", "COpenSSL"]),
         module("RelayControl", ["Basics", "Commands", "COpenSSL", "Posix", "Relay", "Store"]),
         module("DatagramTLS", ["Basics", "CDatagramTLS", "COpenSSL"]),
@@ -71,7 +73,8 @@ let package = Package(
         module(
             "Host",
             [
-                "Commands", "ControlSocket", "Discovery", "Engine", "Input", "NativeService", "Pairing",
+                "Commands", "ControlSocket", "Discovery", "DSUService", "Engine", "Input", "NativeService",
+                "Pairing",
                 "RelayControl", "Store", "WebService",
             ]),
         .executableTarget(
@@ -97,6 +100,7 @@ let package = Package(
         .target(name: "Seeded", path: "Tests/Seeded", swiftSettings: strictSwift),
         tests("Basics", ["Arguments", "Basics", "Commands"]),
         tests("Controls", ["Controls", "Profiles", "Seeded"]),
+        tests("DSU", ["DSU", "Seeded"]),
         tests("Motion", ["AimQuality", "Motion", "Seeded"]),
         tests("Pairing", ["Pairing", "WebService"]),
         tests("Profiles", ["Profiles"]),

@@ -8,12 +8,13 @@ package final class DatagramSocket {
     package let local: Endpoint
     private let handle: OpaquePointer
 
-    package init(binding endpoint: Endpoint) throws(Failure) {
+    /// `option` is the one that chooses its port.
+    package init(binding endpoint: Endpoint, option: String = "--port") throws(Failure) {
         var address = endpoint.dualStack
         var opened: OpaquePointer?
         let status = tw_udp_open(&address, &opened)
         guard let opened else {
-            throw Failure(listeningOn: endpoint, "UDP", option: "--port", Errno(-status))
+            throw Failure(listeningOn: endpoint, "UDP", option: option, Errno(-status))
         }
         handle = opened
         local = Endpoint(address)

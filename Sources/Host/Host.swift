@@ -1,6 +1,7 @@
 import Basics
 import Commands
 import Controls
+import DSUService
 import Discovery
 import Engine
 import Input
@@ -32,6 +33,8 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         socket: DatagramSocket(binding: options.address), busyPoll: options.busyPoll, loop: loop,
         workers: workers, log: log)
     followers.input = input
+    let emulators = try options.dsuPort.map { try DSUService(port: $0, loop: loop) }
+    if let emulators { input.onSeat = { emulators.follow($0, at: $1) } }
     let webPort = try options.web.map { try WebPort($0, beside: input.socket.local) }
 
     let relays = RelayService(
@@ -70,6 +73,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
 
     log.write("Listening on UDP \(input.socket.local)\(options.busyPoll ? ", busy polling" : "").")
     if let webPort { log.write("Listening on HTTPS \(webPort.endpoint).") }
+    if let emulators { log.write("Listening on DSU \(emulators.local), for emulators on this machine.") }
     log.write(describeAdmission(options.classicNetworks))
     log.write(input.outputSummary)
     if let webPort { log.write(try greeting(from: devices, at: webPort.whereabouts)) }
@@ -93,6 +97,7 @@ private func sessions(for options: HostOptions, layouts: Layouts, database: Data
         layouts: layouts, settings: settings, allowing: options.classicNetworks, seed: .random(in: 0...(.max))
     )
     sessions.insistsOnMode = options.mode != nil
+    sessions.seatsEveryone = options.dsuPort != nil
     return sessions
 }
 

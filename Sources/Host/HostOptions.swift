@@ -20,6 +20,8 @@ package struct HostOptions: Sendable {
     package var isAnnounced = true
     /// The name that is announced; nil for the machine's.
     package var name: String?
+    /// Nil unless emulators are served.
+    package var dsuPort: UInt16?
     /// Nil for no web server.
     package var web: WebOptions? = WebOptions()
 

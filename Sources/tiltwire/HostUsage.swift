@@ -1,5 +1,6 @@
 import Arguments
 import Basics
+import DSUService
 import Host
 import Input
 import Motion
@@ -21,6 +22,10 @@ let hostUsage = Usage(
         Option("--sensitivity", "S", help: "From 0 to 1, and remembered (at first 0.5)"),
         Option(
             "--screen", "WxH", help: "The size that sets pointer mode's gain and aspect (default 1920x1080)"),
+        Option("--dsu", help: "Serve players 1 to 4 to emulators such as Dolphin and Cemu, on 127.0.0.1"),
+        Option(
+            "--dsu-port", "N",
+            help: "The UDP port for that (default \(DSUService.defaultPort)); implies --dsu"),
         Option("--busy-poll", help: "Spend a whole processor to answer sooner"),
         Option("--no-discovery", help: "Do not announce the host on the network"),
     ] + webOptions,
@@ -39,6 +44,9 @@ let hostUsage = Usage(
     options.screen =
         try given.value("--screen", expected: "a size such as 1920x1080, \(sides)", Screen.init)
         ?? options.screen
+    options.dsuPort =
+        try given.integer("--dsu-port", in: 0...UInt16.max)
+        ?? (given.has("--dsu") ? DSUService.defaultPort : nil)
     options.busyPoll = given.has("--busy-poll")
     options.isPublic = given.has("--public")
     options.isAnnounced = !given.has("--no-discovery")
