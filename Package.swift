@@ -94,7 +94,9 @@ let package = Package(
             swiftSettings: strictSwift),
         .executableTarget(
             name: "tiltwire-bench",
-            dependencies: ["AimQuality", "Arguments", "CProbe", "Measurement", "Motion", "Posix", "Wire"],
+            dependencies: [
+                "AimQuality", "Arguments", "CProbe", "Link", "Measurement", "Motion", "Posix", "Wire",
+            ],
             path: "Benchmarks/Runner", swiftSettings: strictSwift),
 
         .target(name: "Seeded", path: "Tests/Seeded", swiftSettings: strictSwift),

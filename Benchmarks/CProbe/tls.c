@@ -38,8 +38,10 @@ int tls_seal(tls_client *client, const void *plain, int length, void *sealed, in
 }
 
 int tls_read(tls_client *client, void *plain, int capacity) {
+    ERR_clear_error();
     int length = SSL_read((SSL *)client, plain, capacity);
-    return length > 0 ? length : 0;
+    if (length > 0) return length;
+    return SSL_get_error((SSL *)client, length) == SSL_ERROR_WANT_READ ? -EAGAIN : 0;
 }
 
 int tls_shake_hands(const int *sockets, int count) {

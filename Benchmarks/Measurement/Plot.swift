@@ -15,7 +15,7 @@ extension Report {
             <rect width='100%' height='100%' fill='#fff'/>
             \(panels.joined(separator: "\n"))
             \(label(origin, x: 20, y: height - 36, "font-size='11'"))
-            \(label(Self.caveat, x: 20, y: height - 18, "font-size='11'"))
+            \(label(caveat, x: 20, y: height - 18, "font-size='11'"))
             </svg>
 
             """

@@ -6,12 +6,14 @@ package struct Report: Codable, Equatable, Sendable {
     package static let currentFormat = 1
 
     package var format = currentFormat
-    /// Of the measured host.
+    /// Of the measured host, or with a `remoteHost` of the benchmark.
     package var version: String
     package var date: String
     package var machine: Machine
     /// Where the emulated lineups ran.
     package var guest: Machine?
+    /// The other machine, if round trips to a host there were measured.
+    package var remoteHost: String?
     package var lineups: [Lineup] = []
     package var figures: [Figure] = []
     /// What was left out, and why.
@@ -33,10 +35,17 @@ package struct Report: Codable, Equatable, Sendable {
         self = try JSON.decode(from: bytes)
     }
 
-    package mutating func add(emulated other: Report) {
+    /// The contenders whose ids are in `encrypted` lose their targets.
+    package mutating func add(emulated other: Report, encrypted: Set<String> = []) {
         guest = other.machine
         for var lineup in other.lineups {
             lineup.emulated = true
+            for (index, timing) in lineup.contenders.enumerated() where encrypted.contains(timing.id) {
+                lineup.contenders[index].targets = [:]
+                note(
+                    "Encrypted paths get no verdict in the guest. Their cipher is emulated too, so their ratios "
+                        + "there measure the emulator.")
+            }
             lineups.append(lineup)
         }
         for text in other.notes { note(text) }
@@ -83,8 +92,26 @@ package struct Figure: Codable, Equatable, Sendable {
     package var value: Double
     package var unit: String
     package var target: Target?
+    package var cell: Cell?
 
-    package init(_ id: String, _ name: String, _ value: Double, unit: String = "", target: Target? = nil) {
+    /// A place in a table, for figures that are read side by side.
+    package struct Cell: Codable, Equatable, Sendable {
+        package var table: String
+        package var row: String
+        package var column: String
+
+        package init(table: String, row: String, column: String) {
+            self.table = table
+            self.row = row
+            self.column = column
+        }
+    }
+
+    package init(
+        _ id: String, _ name: String, _ value: Double, unit: String = "", target: Target? = nil,
+        cell: Cell? = nil
+    ) {
+        self.cell = cell
         self.id = id
         self.name = name
         self.value = value

@@ -17,6 +17,11 @@ package struct Distribution {
     package var median: Double { (sorted[(sorted.count - 1) / 2] + sorted[sorted.count / 2]) / 2 }
 }
 
+/// The mean difference between one time and the next. 0 for fewer than two.
+package func jitter(of times: [Double]) -> Double {
+    zip(times, times.dropFirst()).map { abs($1 - $0) }.reduce(0, +) / Double(max(times.count - 1, 1))
+}
+
 /// The order in which one round visits the contenders. Each round starts one further on.
 package func visitingOrder(round: Int, contenders: Int) -> [Int] {
     (0..<contenders).map { (round + $0) % contenders }

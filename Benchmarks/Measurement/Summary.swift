@@ -1,9 +1,12 @@
 import Basics
 
 extension Report {
-    static let caveat =
-        "This is the host's share alone. A phone adds far more: browsers sample at 60 Hz, and Wi-Fi takes "
-        + "milliseconds."
+    var caveat: String {
+        if let remoteHost { return "These are round trips to \(remoteHost). Input needs only the way there." }
+        return
+            "This is the host's share alone. A phone adds far more: browsers sample at 60 Hz, and Wi-Fi takes "
+            + "milliseconds."
+    }
 
     package var summary: Document {
         var document = Document()
@@ -22,19 +25,41 @@ extension Report {
             rows: lineups.flatMap { lineup in
                 lineup.contenders.flatMap(\.checks).map { [$0.name, lineup.output] + $0.cells(\.times) }
             })
+        addCells(to: &document)
         document.add(
             "Other figures", header: ["Figure"] + Check.header,
-            rows: figures.map { figure in
+            rows: figures.filter { $0.cell == nil || $0.target != nil }.map { figure in
                 let show: (Double) -> String = { $0.brief(figure.unit) }
                 return [figure.name] + (figure.check?.cells(show) ?? [show(figure.value), "", "", ""])
             })
         if let guest { document.add("The guest (\(guest.kernel)) is emulated: only its ratios carry over.") }
         for note in notes { document.add(note) }
-        if !lineups.isEmpty { document.add(Self.caveat) }
+        if !lineups.isEmpty { document.add(caveat) }
         return document
     }
 
     var origin: String { "\(version) on \(machine), \(date)" }
+
+    private func addCells(to document: inout Document) {
+        for table in figures.compactMap(\.cell?.table).distinct {
+            let cells = figures.compactMap(\.cell).filter { $0.table == table }
+            let columns = cells.map(\.column).distinct
+            let rows = cells.map(\.row).distinct.map { row in
+                [row]
+                    + columns.map { column in
+                        let figure = figures.first {
+                            $0.cell == Figure.Cell(table: table, row: row, column: column)
+                        }
+                        return figure.map { $0.value.brief($0.unit) } ?? "unmeasured"
+                    }
+            }
+            document.add(table, header: ["Path"] + columns, rows: rows)
+        }
+    }
+}
+
+extension [String] {
+    fileprivate var distinct: [String] { reduce([]) { $0.contains($1) ? $0 : $0 + [$1] } }
 }
 
 extension Timing {

@@ -1,5 +1,4 @@
 import Basics
-import FoundationEssentials
 import Measurement
 import Posix
 
@@ -14,10 +13,7 @@ final class Bench {
         self.plan = plan
         workspace = try Workspace()
         processors = try Processors()
-        report = Report(
-            version: try Child([plan.tiltwire, "--version"], in: workspace).finish().trimmed,
-            date: Date().formatted(.iso8601.year().month().day()),
-            machine: Machine(thisOneWith: processors.all.count))
+        report = try Report(here: Child([plan.tiltwire, "--version"], in: workspace).finish().trimmed)
     }
 
     func run() throws -> Report {
@@ -48,14 +44,15 @@ final class Bench {
         Console.messages.print("Measuring \(names) (uinput) in a guest, which is slow")
         // The guest can write only to the folder that it starts in.
         let saved = workspace.newPath("guest.json")
-        let samples = min(plan.samples, 2000)
+        let (samples, runs) = (min(plan.samples, 500), min(plan.runs, 3))
         let command = [
             guest, plan.ownPath, "--tiltwire", plan.tiltwire, "--output", "uinput", "--only", names,
-            "--samples", "\(samples)", "--runs", "\(plan.runs)", "--save", saved,
+            "--samples", "\(samples)", "--runs", "\(runs)", "--save", saved,
         ]
-        let limit = 600 + Seconds(samples * plan.runs) / 20
+        let limit = 600 + Seconds(samples * runs) / 20
         try Child(command, in: workspace, variables: ["IN_VM_TIMEOUT": limit.fixed(0)]).finish(
             within: 2 * limit)
-        report.add(emulated: try Report(savedAt: saved))
+        report.add(
+            emulated: try Report(savedAt: saved), encrypted: [Transport.webSocket.id, Transport.dtls.id])
     }
 }

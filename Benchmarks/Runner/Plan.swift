@@ -15,7 +15,7 @@ struct Plan {
     static let options = [
         Option("--only", "PART,...", help: "Measure only these: \(Section.names)"),
         Option("--output", "fifo|uinput", help: "Measure on this output alone (default: both)"),
-        Option("--samples", "N", help: "Packets per contender and run (default: 5000)"),
+        Option("--samples", "N", help: "Packets per contender and run (default: 3000)"),
         Option("--runs", "N", help: "Runs to take the median of (default: 5)"),
         Option("--quick", help: "Only show that everything works: too short for figures worth keeping"),
         Option("--tiltwire", "FILE", help: "The host to measure (default: the one beside this program)"),
@@ -37,8 +37,7 @@ struct Plan {
     init(_ invocation: Invocation) throws {
         isQuick = invocation.has("--quick")
         output = try invocation.choice("--output")
-        samples = try invocation.integer("--samples", in: 10...1_000_000) ?? (isQuick ? 50 : 5000)
-        runs = try invocation.integer("--runs", in: 1...100) ?? (isQuick ? 1 : 5)
+        (samples, runs) = try Self.size(invocation, usualSamples: 3000)
         let chosen = try invocation.value("--only", expected: "some of \(Section.names)") { list in
             let names = Set(list.split(separator: ",").map(\.trimmed))
             let known = Section.all.filter { names.contains($0.name) }
@@ -53,6 +52,14 @@ struct Plan {
         let sibling = URL(filePath: ownPath).deletingLastPathComponent().appending(path: "tiltwire").path
         tiltwire = try Self.program(invocation.text("--tiltwire") ?? sibling, option: "--tiltwire")
         guest = try invocation.text("--guest").map { try Self.program($0, option: "--guest") }
+    }
+
+    static func size(_ invocation: Invocation, usualSamples: Int) throws -> (samples: Int, runs: Int) {
+        let isQuick = invocation.has("--quick")
+        return (
+            try invocation.integer("--samples", in: 10...1_000_000) ?? (isQuick ? 50 : usualSamples),
+            try invocation.integer("--runs", in: 1...100) ?? (isQuick ? 1 : 5)
+        )
     }
 
     /// Children start in another folder, so they need absolute paths.

@@ -1,7 +1,7 @@
 /// A part of the benchmark. To add one, write it in Sections and list it here.
 struct Section: Sendable {
     static let all: [Section] = [
-        .latency, .busyPoll, .handshakes, .throughput, .parser, .counts, .memory, .idle, .aim,
+        .latency, .busyPoll, .handshakes, .throughput, .parser, .counts, .memory, .idle, .loss, .scale, .aim,
     ]
     static let names = all.map(\.name).joined(separator: ", ")
 

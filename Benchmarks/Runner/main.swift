@@ -2,12 +2,17 @@ import Arguments
 
 Usage(
     "tiltwire-bench", "Measure the time from a packet to its input event, and what else the host costs",
-    options: Plan.options + Presentation.options,
+    options: Plan.options + [Survey.option] + Presentation.options,
     examples: [
         "tiltwire-bench --save run.json --svg run.svg", "tiltwire-bench --only latency --output fifo",
+        "tiltwire-bench --link 'https://192.168.1.20:26780/#SECRET'",
     ],
-    subcommands: [showUsage, compareUsage, floorUsage]
+    subcommands: [showUsage, compareUsage, floorUsage, trialUsage]
 ) { invocation in
+    if let survey = try Survey(invocation) {
+        let presentation = try Presentation(invocation)
+        return try presentation.present(survey.run())
+    }
     let plan = try Plan(invocation)
     let presentation = try Presentation(invocation)
     try presentation.present(Bench(plan).run())

@@ -1,7 +1,9 @@
 """Counts what the release binary does for each packet, with Benchmarks/Embedded/counter.c preloaded."""
 
+import hashlib
 import math
 import os
+import select
 import struct
 import subprocess
 from pathlib import Path
@@ -11,7 +13,7 @@ import pytest
 
 from classic import BUTTON, IDS, PING, Remote, button, packet, rotation
 from events import Events
-from programs import ROOT, wait_for
+from programs import PATIENCE, ROOT, wait_for
 from web import BINARY, Browser, Player, packed
 
 PACKETS = 320
@@ -137,19 +139,8 @@ def test_pings_and_junk_cost_no_write_and_no_allocation(user, counter, tmp_path)
     assert sum(user.json("status")["drops"].values()) == (len(JUNK) + 1) * 43
 
 
-class Page:
-    """A player on a WebSocket, who counts the text events that come between the acknowledgements."""
-
-    def __init__(self, user, host):
-        self.socket = Browser(user, host.program).pair().socket()
-        self.texts = 0
-        self.player = Player(self.exchange)
-
-    def exchange(self, frame):
-        self.socket.send(packed(frame))
-        while (message := self.socket.next_message())[0] != BINARY:
-            self.texts += 1
-        return message[1]
+class Phone:
+    """A paired player, whose frames go through `exchange`."""
 
     def turn(self, step):
         frame = bytearray(self.player.frame())
@@ -162,6 +153,62 @@ class Page:
 
     def press(self, step):
         self.player.send((list(IDS)[step // 2 % 16], 1 - step % 2))
+
+
+class Page(Phone):
+    """On a WebSocket. It counts the text events that come between the acknowledgements."""
+
+    def __init__(self, user, host):
+        self.socket = Browser(user, host.program).pair().socket()
+        self.texts = 0
+        self.player = Player(self.exchange)
+
+    def exchange(self, frame):
+        self.socket.send(packed(frame))
+        while (message := self.socket.next_message())[0] != BINARY:
+            self.texts += 1
+        return message[1]
+
+
+class App(Phone):
+    """On DTLS, through OpenSSL's client."""
+
+    def __init__(self, user, host):
+        secret = user.json("pair")["url"].split("#")[1]
+        identity = "link:" + hashlib.sha256(bytes.fromhex(secret)).hexdigest()[:32]
+        command = ["openssl", "s_client", "-dtls1_2", "-quiet", "-psk", secret, "-psk_identity", identity]
+        command += ["-connect", f"127.0.0.1:{host.program.port}"]
+        self.client = subprocess.Popen(command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def pair(self):
+        assert self.exchange(b"\1\3" + os.urandom(32) + b"\3\0App") == bytes([1, 4, 0, 0, 0])
+        self.player = Player(self.exchange)
+
+    def exchange(self, frame):
+        self.client.stdin.write(frame)
+        assert select.select([self.client.stdout], [], [], PATIENCE)[0], "No answer came"
+        return self.client.stdout.read(2048)
+
+
+@pytest.mark.parametrize("act", [App.turn, App.press])
+def test_a_dtls_frame_costs_one_write_and_no_allocation_of_ours(user, counter, tmp_path, act):
+    host = CountedHost(user, counter, tmp_path)
+    app = App(user, host)
+    batch, costs = 32, []
+    try:
+        app.pair()
+        app.turn(1)
+        for _ in range(12):
+            before = host.counts()
+            for step in range(batch):
+                act(app, step)
+            costs.append(host.counts().since(before))
+    finally:
+        app.client.kill()
+        app.client.communicate()
+    assert [cost.writes for cost in costs] == [batch] * 12
+    # The timer that looks for dead connections allocates, every few seconds.
+    assert sum(cost.own == 0 for cost in costs) >= 9, costs
 
 
 @pytest.mark.parametrize("mode", ["aim", "pointer"])

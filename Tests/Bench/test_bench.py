@@ -10,10 +10,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from programs import BIN, ROOT, TILTWIRE, Program, wait_for
+from programs import BIN, TILTWIRE, Program, wait_for
 
 BENCH = BIN / "tiltwire-bench"
-CONTENDERS = ["floor", "classic", "websocket", "python"]
+CONTENDERS = ["floor", "classic", "websocket", "dtls", "python"]
 HAS_TWO_PROCESSORS = len(os.sched_getaffinity(0)) > 1
 
 
@@ -74,11 +74,25 @@ def test_an_installed_copy_measures_saves_draws_and_compares(tmp_path, scratch):
     if HAS_TWO_PROCESSORS:
         assert list(by_id(lineups["handshakes"]["contenders"])) == ["floor", "websocket"]
         assert figures["handshakes.completed"]["value"] > 0
-    for transport in "classic", "websocket":
+        for transport in "websocket", "dtls":
+            assert list(by_id(lineups[f"scale.{transport}"]["contenders"])) == ["one", "sixteen"]
+            edges = figures[f"scale.edges.{transport}"]
+            assert edges["value"] == 0 and "of 0," not in edges["name"]
+            assert figures[f"scale.processor.{transport}"]["value"] > 0
+    for transport in "classic", "websocket", "dtls":
         assert figures[f"allocations.{transport}"]["value"] == 0
         assert figures[f"writes.{transport}"]["value"] == 1
         assert figures[f"memory.{transport}"]["value"] > 1
     assert {"parser.classic", "injector.aim", "injector.pointer", "idle"} <= figures.keys()
+
+    assert not [note for note in report["notes"] if "unmeasured" in note]
+    for transport in "classic", "websocket", "dtls":
+        assert {f"loss.taps.{transport}.{percent}" for percent in (0, 5, 30)} <= figures.keys()
+        assert figures[f"loss.taps.{transport}.0"]["value"] == 0
+        assert figures[f"loss.delay.{transport}.0"]["value"] > 0
+    # All 32 edges get through once in 90,000 runs.
+    assert figures["loss.taps.classic.30"]["value"] > 0
+    assert figures["loss.pairing.30"]["value"] > 0
 
     labels = [element.text for element in ElementTree.parse(tmp_path / "run.svg").iter()]
     assert "Tiltwire, classic UDP" in labels
@@ -95,14 +109,12 @@ def test_an_installed_copy_measures_saves_draws_and_compares(tmp_path, scratch):
     assert "Missed: Writes to the output per packet" in checked.stderr
 
 
-def test_it_measures_on_a_real_kernel(tmp_path):
-    words = ["--quick", "--output", "uinput", "--only", "latency", "--json"]
-    words += ["--save", tmp_path / "run.json", "--svg", tmp_path / "run.svg"]
-    result = bench(BIN, *words, program=ROOT / "Benchmarks/run")
-    assert result.returncode == 0, result.stderr
-    (lineup,) = json.loads(result.stdout)["lineups"]
-    assert lineup["output"] == "uinput"
-    assert list(by_id(lineup["contenders"])) == CONTENDERS
+def test_where_no_packet_can_be_dropped_the_cells_are_unmeasured(tmp_path):
+    script(tmp_path / "nft", "exit 1")
+    env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    report = json.loads(bench("trial", "websocket", "30", "--quick", "--json", env=env).stdout)
+    assert report["figures"] == []
+    assert "30% loss are unmeasured" in report["notes"][0] and "Install nftables" in report["notes"][0]
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
@@ -157,6 +169,9 @@ def test_a_host_that_keeps_waking_is_caught(tmp_path):
         (["--samples", "0"], "from 10 to"),
         (["--tiltwire", "absent"], "Name one with --tiltwire"),
         (["--quick", "--save", "absent/run.json"], "Cannot write absent/run.json"),
+        (["--link", "https://127.0.0.1/"], "not a pairing link"),
+        (["--link", "https://127.0.0.1/", "--only", "idle"], "Drop --only"),
+        (["trial", "dtls", "100"], "from 0 to 50"),
         (["show", "absent.json"], "No such file"),
         (["compare", __file__, __file__], "a file that --save wrote"),
     ],

@@ -113,3 +113,21 @@ func verdictsFollowTheTargets(time: Double, verdict: String) {
     #expect(
         curves.map { $0.prefix(29) } == ["<polyline points='70.0,244.0 ", "<polyline points='630.0,244.0"])
 }
+
+@Test(arguments: [true, false])
+func aGuestGivesNoVerdictOnAnEncryptedPath(isEncrypted: Bool) {
+    var outer = Report(version: "tiltwire 1", date: "2026-01-01", machine: machine)
+    outer.add(emulated: report([(100, 900)]), encrypted: isEncrypted ? ["host"] : [])
+    #expect(outer.lineups[0].contenders[1].ratio.p50 == 9)
+    #expect(outer.misses.isEmpty == isEncrypted)
+    #expect(outer.notes.count == (isEncrypted ? 1 : 0))
+}
+
+@Test func cellsStandSideBySideAndAGapIsNamed() {
+    let figures = [("UDP", "0%", 0.0), ("TCP", "0%", 1), ("UDP", "5%", 7)].map { row, column, value in
+        Figure(row + column, "Lost", value, cell: Figure.Cell(table: "Lost", row: row, column: column))
+    }
+    let rows = ["| Path | 0% | 5% |", "|---|---|---|", "| UDP | 0 | 7 |", "| TCP | 1 | unmeasured |"]
+    let all = lines(report([(1, 1)], figures: figures).summary)
+    #expect(Array(all.drop { $0 != rows[0] }.prefix(4)) == rows)
+}

@@ -31,3 +31,22 @@ func theSearchEndsJustBelowTheLimit(limit: Double) {
     #expect(highestRate(from: 1000, upTo: 5000, precision: 0.05) { _ in true } == 5000)
     #expect(highestRate(from: 1000, upTo: 5000, precision: 0.05) { _ in false } == 0)
 }
+
+@Test func jitterIsTheMeanStepBetweenNeighbours() {
+    #expect(jitter(of: [10, 14, 12]) == 3)
+    #expect(jitter(of: [10]) == 0)
+}
+
+@Test func aTapCountsOnlyIfItsKeyGoesDownAndThenUp() {
+    var ledger = TapLedger()
+    for key in 1...4 { ledger.press(key, at: 1) }
+    ledger.observe(1, isDown: true, at: 1.5)
+    ledger.observe(1, isDown: false, at: 2)
+    ledger.observe(2, isDown: true, at: 3)
+    ledger.observe(3, isDown: false, at: 3)
+    // The key is still down from the tap before, so this press is never seen.
+    ledger.press(2, at: 4)
+    ledger.observe(2, isDown: false, at: 5)
+    #expect(ledger.lost == 4)
+    #expect(ledger.delays == [0.5, 2])
+}

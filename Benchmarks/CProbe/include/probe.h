@@ -34,6 +34,10 @@ int process_processors(int *list, int capacity);
 // Confines the calling thread to these processors.
 int process_pin(const int *list, int count);
 
+// Moves this process, which must have one thread, into a new network with nothing but loopback. It and its
+// children may set that network's firewall.
+int process_isolate(void);
+
 // The files of Benchmarks/Embedded, so that the installed program needs no checkout.
 const char *embedded_python_host(void);
 const char *embedded_counter(void);
@@ -48,7 +52,7 @@ void tls_free(tls_client *client);
 // Encrypts without sending, and returns the length of the result. The caller must send each result, in order.
 int tls_seal(tls_client *client, const void *plain, int length, void *sealed, int capacity);
 
-// Blocks until there is something to return. 0 once the connection has ended or failed.
+// 0 once the connection has ended or failed, and -EAGAIN if the socket has nothing yet.
 int tls_read(tls_client *client, void *plain, int capacity);
 
 // Shakes hands over all these connected sockets at once, for at most a minute. Returns how many succeeded.

@@ -1,4 +1,5 @@
 import Basics
+import CEvdev
 import CProbe
 import Glibc
 import Posix
@@ -84,6 +85,14 @@ final class Server {
     /// Takes the reports that are waiting, and returns their number.
     @discardableResult
     func drain() throws -> Int { Int(try checked(probe_drain_reports(events.raw))) }
+
+    /// Takes the events that are waiting, or else the first to come before the deadline.
+    func takeEvents(until deadline: Seconds = 0) throws -> [input_event] {
+        guard events.wait(for: POLLIN, until: deadline) else { return [] }
+        return try events.read(upTo: 128 * MemoryLayout<input_event>.size).withUnsafeBytes {
+            Array($0.bindMemory(to: input_event.self))
+        }
+    }
 
     /// Sends this many packets for each player, each after the event of the one before.
     func play(_ players: [any Player], packets: Int) throws {

@@ -52,6 +52,15 @@ struct Processors {
     static func pin(to list: [Int32]) throws(Errno) { try checked(process_pin(list, Int32(list.count))) }
 }
 
+extension Report {
+    /// An empty one, of today and this machine.
+    init(here version: String) throws {
+        self.init(
+            version: version, date: Date().formatted(.iso8601.year().month().day()),
+            machine: Machine(thisOneWith: try Processors().all.count))
+    }
+}
+
 extension Machine {
     init(thisOneWith processors: Int) {
         let kernel = ["ostype", "osrelease"].map { text(of: "/proc/sys/kernel/\($0)").trimmed }

@@ -15,7 +15,7 @@ extension Section {
         let contender = Contender.webSocket(named: "Tiltwire, WebSocket in a burst")
         let title = "While \(burstSize) TLS handshakes arrive"
         try bench.race("handshakes", title, [contender], output: output) { race in
-            let port = try PairingLink(from: race.servers[1]).port
+            let port = try Offer(from: race.servers[1]).port
             repeat {
                 let burst = try startBurst(at: port, on: other)
                 var outcome: Result<Int, Errno>?

@@ -18,12 +18,16 @@ extension Contender {
             program: .tiltwire(), transport: .webSocket)
     }
 
+    static let dtls = Contender(
+        entrant: Entrant("dtls", "Tiltwire, DTLS", targets: [.p50: Target(required: 1.8, goal: 1.5)]),
+        program: .tiltwire(), transport: .dtls)
+
     static let python = Contender(entrant: Entrant("python", "Python with python-evdev"), program: .python)
 }
 
 extension Section {
     static let latency = Section(name: "latency", outputs: Output.allCases) { bench, output in
-        var contenders = [Contender.classic, .webSocket(named: "Tiltwire, WebSocket")]
+        var contenders = [Contender.classic, .webSocket(named: "Tiltwire, WebSocket"), .dtls]
         let search = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('evdev'))"
         if (try? Child([Program.interpreter, "-c", search], in: bench.workspace).finish()) != nil {
             contenders.append(.python)

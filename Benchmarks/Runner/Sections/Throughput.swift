@@ -9,7 +9,7 @@ extension Section {
         try Processors.pin(to: [other])
         let isQuick = bench.plan.isQuick
         for contender in [Contender.floor, .classic] {
-            var flood = Flood(server: try Server(contender.program, on: bench), span: isQuick ? 0.05 : 1)
+            var flood = Flood(server: try Server(contender.program, on: bench), span: isQuick ? 0.05 : 0.5)
             let rate = try highestRate(from: 1000, upTo: 4_096_000, precision: isQuick ? 1 : 0.05) { rate in
                 // One hiccup of the machine overflows a socket's buffer, so a rate gets three tries.
                 try (0..<3).contains { _ in try flood.holds(rate, through: contender.transport) }

@@ -4,11 +4,12 @@ import Glibc
 import Posix
 
 /// TLS to the host's web port, with just enough HTTP to pair and to upgrade.
-final class SecureConnection {
+final class TLSConnection {
     let socket: Descriptor
     private let port: UInt16
     private let client: OpaquePointer
-    private var unread: ArraySlice<UInt8> = []
+    /// Decrypted, and not taken yet.
+    var unread: [UInt8] = []
 
     init(port: UInt16) throws {
         self.port = port
@@ -20,6 +21,7 @@ final class SecureConnection {
             throw Failure(.failed, "The TLS handshake with the host failed.")
         }
         self.client = client
+        _ = fcntl(socket.raw, F_SETFL, O_NONBLOCK)
     }
 
     deinit { tls_free(client) }
@@ -31,17 +33,22 @@ final class SecureConnection {
         return Array(sealed.prefix(Int(length)))
     }
 
-    func read(_ count: Int) throws(Failure) -> [UInt8] {
-        while unread.count < count {
-            var chunk = [UInt8](repeating: 0, count: 1024)
-            let length = tls_read(client, &chunk, Int32(chunk.count))
-            guard length > 0 else {
-                throw Failure(.failed, "The host closed its connection, or fell silent.")
+    /// Adds to `unread` without waiting. False if nothing has come.
+    func fill() throws(Failure) -> Bool {
+        var chunk = [UInt8](repeating: 0, count: 1024)
+        let length = tls_read(client, &chunk, Int32(chunk.count))
+        guard length != 0 else { throw Failure(.failed, "The host closed its connection.") }
+        unread += chunk.prefix(max(Int(length), 0))
+        return length > 0
+    }
+
+    private func readByte() throws(Failure) -> UInt8 {
+        while unread.isEmpty {
+            guard try fill() || socket.wait(for: POLLIN, until: uptime() + Child.patience) else {
+                throw Failure(.failed, "The host fell silent.")
             }
-            unread = (Array(unread) + chunk.prefix(Int(length)))[...]
         }
-        defer { unread.removeFirst(count) }
-        return Array(unread.prefix(count))
+        return unread.removeFirst()
     }
 
     /// Returns the head of the answer, in lines that end with a line feed alone.
@@ -54,7 +61,7 @@ final class SecureConnection {
         try socket.write(seal(lines.joined(separator: "\r\n").utf8 + body))
         var bytes: [UInt8] = []
         while !bytes.suffix(2).elementsEqual("\n\n".utf8) {
-            bytes += try read(1).filter { $0 != UInt8(ascii: "\r") }
+            bytes += try [readByte()].filter { $0 != UInt8(ascii: "\r") }
         }
         let head = String(decoding: bytes, as: UTF8.self)
         guard head.hasPrefix("HTTP/1.1 \(status)") else {

@@ -1,0 +1,34 @@
+import Basics
+import FoundationEssentials
+import Link
+
+/// A fresh pairing link of a host that the benchmark started. It is good for one device.
+struct Offer {
+    /// The web port.
+    let port: UInt16
+    /// For a native client.
+    let route: Route
+    private let secret: String
+
+    init(from server: Server) throws {
+        struct Answer: Decodable { let url: String }
+        let answer: Answer = try JSON.decode(from: Array(server.ask("pair", "--json").utf8))
+        guard let url = URL(string: answer.url), let port = url.port.flatMap(UInt16.init(exactly:)),
+            let secret = url.fragment()
+        else { throw Failure(.failed, "The host's pairing link lacks a port or a secret.") }
+        self.port = port
+        self.secret = secret
+        let address = Endpoint(.loopback, port: server.port)
+        route = Route(to: [address], named: "\(address)", link: try PairingLink(answer.url), known: [])
+    }
+
+    /// Pairs as a browser does, and returns the cookie.
+    func redeem() throws -> String {
+        let body = try JSON.bytes(["secret": secret])
+        let head = try TLSConnection(port: port).request(
+            "POST /pair", headers: ["Content-Type: application/json", "Content-Length: \(body.count)"],
+            body: body, expecting: 200)
+        guard let cookie = head.field("Set-Cookie") else { throw Failure(.failed, "Pairing gave no cookie.") }
+        return String(cookie.prefix { $0 != ";" })
+    }
+}
