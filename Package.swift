@@ -65,11 +65,16 @@ let package = Package(
         module("Link", ["DatagramTLS", "Motion", "Posix", "Store", "Wire"]),
         module("Remote", ["Discovery", "Link"]),
         module("Pairing", ["Commands", "COpenSSL", "CQRCode", "DatagramTLS", "Motion", "Posix", "Store"]),
+        module("Tokens", ["Commands", "Pairing", "Posix", "Store"]),
+        module("Phones", ["Commands", "Pairing", "Posix"]),
         module("NativeService", ["DatagramTLS", "Engine", "Input", "Pairing", "WebServer"]),
         module("WebServer", ["Basics", "CSecure", "Engine", "Posix"]),
         module(
             "WebService",
-            ["CAssets", "Commands", "Engine", "Input", "Pairing", "Profiles", "Store", "WebServer"]),
+            [
+                "CAssets", "Commands", "Engine", "Input", "Pairing", "Phones", "Profiles", "Store", "Tokens",
+                "WebServer",
+            ]),
         module(
             "Host",
             [

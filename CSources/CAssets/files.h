@@ -59,6 +59,16 @@ FILE_NAMED("relay-form.js")
 #embed "../../Sources/Web/relay-form.js"
 FILE_NAMED("sensors.js")
 #embed "../../Sources/Web/sensors.js"
+FILE_NAMED("services-audio.js")
+#embed "../../Sources/Web/services-audio.js"
+FILE_NAMED("services-handlers.js")
+#embed "../../Sources/Web/services-handlers.js"
+FILE_NAMED("services-sheet.js")
+#embed "../../Sources/Web/services-sheet.js"
+FILE_NAMED("services.css")
+#embed "../../Sources/Web/services.css"
+FILE_NAMED("services.js")
+#embed "../../Sources/Web/services.js"
 FILE_NAMED("session.js")
 #embed "../../Sources/Web/session.js"
 FILE_NAMED("taps.js")

@@ -8,10 +8,12 @@ import Input
 import Motion
 import NativeService
 import Pairing
+import Phones
 import Posix
 import Profiles
 import RelayControl
 import Store
+import Tokens
 import WebService
 
 /// Joins the parts of the host, and runs them until a signal ends it.
@@ -51,16 +53,21 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     followers.native = native
     native.onConnectionsChanged = { followers.web?.devicesChanged() }
     let udp = input.socket.local
+    let (tokens, phones) = try makeBridge(
+        database: database, devices: devices, followers: followers, loop: loop, log: log)
 
     let router = Router(
         inputCommands(input, database: database, loop: loop) + relays.commands + devices.commands
             + devices.linkCommands { webPort?.whereabouts ?? Whereabouts(udp: udp, name: options.name) }
-            + players.commands(loop: loop)
+            + players.commands(loop: loop) + tokens.commands + phones.commands(log: { log.write($0) })
             + profileCommands(profiles, input: input, devices: devices, loop: loop))
-    input.onCommand = { run($0, through: router, devices: devices, workers: workers, log: log) }
+    let bound = BoundCommands(
+        router: router, devices: devices, followers: followers, loop: loop, workers: workers, log: log)
+    input.onCommand = bound.run
     followers.web = try webPort.map {
         try WebService(
-            on: $0, router: router, input: input, players: players, devices: devices, folder: folder,
+            on: $0, router: router, input: input, players: players, devices: devices, tokens: tokens,
+            phones: phones, folder: folder,
             database: database, loop: loop, workers: workers, log: log)
     }
     let control = try ControlServer(in: folder, router: router, loop: loop, workers: workers)

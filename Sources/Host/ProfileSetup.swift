@@ -4,7 +4,6 @@ import Controls
 import Engine
 import Input
 import Pairing
-import Posix
 import Profiles
 
 private struct CornerArguments: Decodable {
@@ -26,23 +25,4 @@ func profileCommands(_ profiles: ProfileLibrary, input: InputHub, devices: Devic
         return try (calibration.map { try profiles.save($0, for: caller) } ?? profiles.layouts[player]).json
     }
     return profiles.commands(forgetMode: devices.forgetMode) + [calibrate]
-}
-
-/// Runs a control's command with the rights of whoever pressed it. A classic client has none.
-func run(
-    _ press: Desktop.CommandPress, through router: Router, devices: DeviceService, workers: Workers, log: Log
-) {
-    let pressed = "Control \(press.control.id.quoted), pressed at \(press.sender.endpoint),"
-    guard let device = press.sender.device.flatMap({ devices.device(String($0)) }) else {
-        return log.write("\(pressed) runs a command, which only paired devices may do.")
-    }
-    // The press may have been under way for as long as a session outlasts silence.
-    let caller = Caller(rights: device.rights, device: device.id, deadline: uptime() + 1.5)
-    let accepted = workers.submit {
-        let json = Array((press.control.arguments?.json ?? "").utf8)
-        if case .failure(let failure) = router.call(press.command, json: json, from: caller, at: uptime()) {
-            log.write("\(pressed) failed: \(failure)")
-        }
-    }
-    if !accepted { log.write("\(pressed) failed: \(Workers.busy)") }
 }

@@ -146,6 +146,12 @@ package final class DeviceService: Sendable {
         return changed
     }
 
+    /// For an admin that is no device, and has lost its right: ends the links and dashboards it may have opened.
+    package func distrust(_ id: String) {
+        state.update { $0.distrust(id) }
+        onChange()
+    }
+
     func grant(_ id: String, _ rights: Set<Right>) throws {
         let device = try change(id) { $0.rights = rights }
         log("\(device.name.quoted) (device \(id)) now has \(rights.listed.names).")

@@ -11,7 +11,7 @@ package enum Secret {
 
     package static func hexadecimal(bytes count: Int) -> String { bytes(count).hexadecimal }
 
-    static func hash(_ key: String) -> [UInt8] {
+    package static func hash(_ key: String) -> [UInt8] {
         var digest = [UInt8](repeating: 0, count: Int(EVP_MD_get_size(EVP_sha256())))
         let status = EVP_Digest(key, key.utf8.count, &digest, nil, EVP_sha256(), nil)
         precondition(status == 1, "OpenSSL cannot compute SHA-256")

@@ -1,4 +1,5 @@
 import Basics
+import Commands
 import Posix
 import Relay
 
@@ -13,8 +14,6 @@ package struct RelayOperation {
     /// A command is sent only while at least this much time is left to hear its confirmation.
     private static let shortestWait: Seconds = 1.4
     private static let lockWait: Seconds = 0.5
-    /// A caller's deadline lies this long after its tap or command, however long that then waited for a worker.
-    private static let callersAllowance: Seconds = 3
 
     private let action: Action
     private let target: RelayTarget
@@ -33,7 +32,7 @@ package struct RelayOperation {
         callerDeadline = deadline
         self.willSend = willSend
         let now = uptime()
-        given = min(now, deadline - Self.callersAllowance)
+        given = min(now, deadline - Caller.allowance)
         limit = now + DaemonConnection.timeLimit
     }
 

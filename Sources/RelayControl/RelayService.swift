@@ -175,5 +175,5 @@ extension RelayOperation.Action {
 }
 
 extension Caller {
-    fileprivate var mention: String { device.map { " for device \($0.printable)" } ?? "" }
+    fileprivate var mention: String { title.map { " for \($0)" } ?? "" }
 }

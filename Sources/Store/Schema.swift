@@ -11,6 +11,7 @@ extension Database {
         nativeKeyColumn,
         knownHostsTable,
         profileTables,
+        tokenTables,
     ]
 
     package static var schemaVersion: Int { migrations.count }

@@ -4,6 +4,7 @@ import { GarageScreen } from "./garage.js";
 import { Host, hideSecret, may } from "./host.js";
 import { Link } from "./link.js";
 import { PlayScreen } from "./play.js";
+import { offerServices } from "./services.js";
 import { drawHeadings, showState } from "./widgets.js";
 
 /** @typedef {"loading" | "welcome" | "unpaired" | "play" | "garage"} Screen */
@@ -12,6 +13,7 @@ const host = new Host();
 const link = new Link(host, "device.get");
 const play = new PlayScreen(link, showConnection);
 new GarageScreen(link);
+offerServices(link, () => play.fingers.liftAll());
 
 /** @type {Screen} */
 let screen = "loading";

@@ -20,7 +20,12 @@ package struct Request {
     /// A name without a value has the empty one.
     package var query: [String: String] {
         let encoded = target.drop { $0 != "?" }.replacing("+", with: "%20")
-        let items = URLComponents(string: String(encoded))?.queryItems ?? []
+        // Clients leave JSON's braces as they are, and URLComponents would then encode every % again.
+        let strict = encoded.utf8.map {
+            $0 > 0x7e || "\"#<>[\\]^`{|}".utf8.contains($0)
+                ? "%" + [$0].hexadecimal : String(UnicodeScalar($0))
+        }
+        let items = URLComponents(string: strict.joined())?.queryItems ?? []
         return Dictionary(items.map { ($0.name, $0.value ?? "") }) { first, _ in first }
     }
 

@@ -53,8 +53,10 @@ extension Failure.Code {
 
 extension Connection {
     func respond(_ answer: Answer, cookie: String? = nil, allow: String? = nil) {
-        respond(
-            answer.status, ["Content-Type": "application/json", "Set-Cookie": cookie, "Allow": allow],
-            body: answer.json)
+        let headers: Headers = [
+            "Content-Type": "application/json", "Set-Cookie": cookie, "Allow": allow,
+            "WWW-Authenticate": answer.status == 401 ? "Bearer" : nil,
+        ]
+        respond(answer.status, headers, body: answer.json)
     }
 }

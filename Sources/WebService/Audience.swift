@@ -3,6 +3,7 @@ import Commands
 import Engine
 import Input
 import Pairing
+import Phones
 import Posix
 import WebServer
 
@@ -24,8 +25,11 @@ final class Audience {
 
     private struct Stream {
         let connection: Connection
-        let isDashboard: Bool
+        /// Nil for a dashboard.
+        let page: Switchboard.Page?
         var view: DeviceView
+
+        var isDashboard: Bool { page == nil }
 
         func follows(_ feed: Feed) -> Bool {
             switch feed {
@@ -40,9 +44,11 @@ final class Audience {
     private let input: InputHub
     private let players: Players
     private let devices: DeviceService
+    private let phones: Switchboard
     private let errands: Errands
     private let run: String
     private var streams: [Stream] = []
+    private var streamsOpened = 0
     private var fetching: Set<Feed> = []
     private var stale: Set<Feed> = []
     private var clockTimer: Watcher!
@@ -50,14 +56,14 @@ final class Audience {
     private var changeTimer: Watcher!
 
     init(
-        router: Router, input: InputHub, players: Players, devices: DeviceService, errands: Errands,
-        loop: Loop,
-        run: String
+        router: Router, input: InputHub, players: Players, devices: DeviceService, phones: Switchboard,
+        errands: Errands, loop: Loop, run: String
     ) {
         self.router = router
         self.input = input
         self.players = players
         self.devices = devices
+        self.phones = phones
         self.errands = errands
         self.run = run
         clockTimer = Watcher(on: loop) { [unowned self] in tick() }
@@ -74,7 +80,9 @@ final class Audience {
             old.connection.close()
             remove(old.connection)
         }
-        let stream = Stream(connection: connection, isDashboard: isDashboard, view: players.view(of: device))
+        streamsOpened += 1
+        let page = isDashboard ? nil : Switchboard.Page(number: streamsOpened, device: device.id)
+        let stream = Stream(connection: connection, page: page, view: players.view(of: device))
         streams.append(stream)
         send(stream.view, to: connection)
         connection.send(event: clock)
@@ -90,8 +98,15 @@ final class Audience {
         noteConnections()
     }
 
+    func send(_ event: String, _ json: [UInt8], where isMeant: (Switchboard.Page) -> Bool) {
+        for stream in streams where stream.page.map(isMeant) == true {
+            stream.connection.send(event: Self.event(event, json))
+        }
+    }
+
     func devicesChanged() {
         updateViews()
+        phones.note(pages: streams.compactMap(\.page))
         refresh(.devices)
         relaysChanged()
     }
@@ -127,6 +142,7 @@ final class Audience {
 
     private func noteConnections() {
         devices.note(connected: Set(streams.map(\.view.id)))
+        phones.note(pages: streams.compactMap(\.page))
         refresh(.devices)
     }
 

@@ -4,11 +4,10 @@ import Pairing
 import Posix
 import WebServer
 
-/// `POST /call` and `POST /pair`. It belongs to the loop.
+/// A browser's `POST /call` and `POST /pair`. It belongs to the loop.
 final class Calls {
     /// Commands that move something in the world, which a browser may give only as a tap.
     private static let tapCommands = ["relay.pulse"]
-    private static let startTime: Seconds = 3
 
     private struct Application: Decodable {
         let secret: String?
@@ -35,10 +34,7 @@ final class Calls {
     func forgetRevokedDevices() { taps = taps.filter { devices.device($0.key) != nil } }
 
     func call(_ request: Request, from device: PairedDevice, on connection: Connection) throws(Failure) {
-        let (query, json, now) = (request.query, Array(request.body), uptime())
-        guard let name = query["cmd"] else {
-            throw Failure(.badArguments, "Name the command, as in /call?cmd=status.")
-        }
+        let ((name, json), now) = (try request.command(), uptime())
         func start(before deadline: Seconds, finish: @escaping (Answer) -> Void) {
             let caller = Caller(rights: device.rights, device: device.id, deadline: deadline)
             errands.run(for: device.id) { [router] in
@@ -49,10 +45,10 @@ final class Calls {
         }
         let right = router.commands.first { $0.name == name }?.right
         guard Self.tapCommands.contains(name), right.map(device.rights.allow) ?? true else {
-            return start(before: now + Self.startTime) { connection.respond($0) }
+            return start(before: now + Caller.allowance) { connection.respond($0) }
         }
 
-        let tap = try Tap(query: query)
+        let tap = try Tap(query: request.query)
         guard taps[device.id, default: Taps()].begin(tap.id, at: now, reply: { connection.respond($0) })
         else {
             return

@@ -32,6 +32,12 @@ struct Key {
 
     static func required(in request: Request, among devices: DeviceService) throws(Failure) -> Key {
         if let key = shown(in: request, forDashboard: request.isForDashboard, among: devices) { return key }
+        // A browser names its origin in every POST.
+        guard request.path != "/call" || request.header("Origin") != nil else {
+            throw Failure(
+                .unauthenticated,
+                "Send the header 'Authorization: Bearer TOKEN'. 'tiltwire token create' makes a token.")
+        }
         throw Failure(
             .unauthenticated,
             request.isForDashboard

@@ -90,7 +90,12 @@ final class Visitor: ConnectionDelegate {
         func key() throws -> Key { try Key.required(in: request, among: service.devices) }
         switch path {
         case "/pair": try service.calls.pair(request, from: peer.address, on: connection)
-        case "/call": try service.calls.call(request, from: key().device, on: connection)
+        case "/call":
+            if let token = request.bearerToken {
+                try service.scriptCalls.call(request, withToken: token, on: connection)
+            } else {
+                try service.calls.call(request, from: key().device, on: connection)
+            }
         case "/frame": try takeFirstFrame(in: request, from: key().device)
         case "/socket", "/events": try startStream(for: request, key: key())
         default: try serveFile(at: path)

@@ -3,8 +3,10 @@ import Commands
 import Engine
 import Input
 import Pairing
+import Phones
 import Posix
 import Store
+import Tokens
 import WebServer
 
 /// The web port, bound but not yet served. Links can be made from it before the router exists.
@@ -30,6 +32,7 @@ package final class WebService: @unchecked Sendable {
     let devices: DeviceService
     let audience: Audience
     let calls: Calls
+    let scriptCalls: ScriptCalls
     let ownCertificate: OwnCertificate?
     var gate: Gate
     /// Changes whenever a device does.
@@ -40,7 +43,8 @@ package final class WebService: @unchecked Sendable {
 
     package init(
         on port: WebPort, router: Router, input: InputHub, players: Players, devices: DeviceService,
-        folder: DataFolder, database: Database, loop: Loop, workers: Workers, log: Log
+        tokens: TokenService, phones: Switchboard, folder: DataFolder, database: Database, loop: Loop,
+        workers: Workers, log: Log
     ) throws {
         self.input = input
         self.devices = devices
@@ -50,9 +54,10 @@ package final class WebService: @unchecked Sendable {
         let run = Secret.hexadecimal(bytes: 8)
         let errands = Errands(loop: loop, workers: workers)
         audience = Audience(
-            router: router, input: input, players: players, devices: devices, errands: errands, loop: loop,
-            run: run)
+            router: router, input: input, players: players, devices: devices, phones: phones,
+            errands: errands, loop: loop, run: run)
         calls = Calls(router: router, players: players, devices: devices, errands: errands, run: run)
+        scriptCalls = ScriptCalls(router: router, tokens: tokens, errands: errands)
         ownCertificate =
             port.options.certificate == nil
             ? try OwnCertificate(for: site, in: folder, database: database, workers: workers, log: log) : nil
@@ -71,6 +76,14 @@ package final class WebService: @unchecked Sendable {
 
     package func relaysChanged() { audience.relaysChanged() }
     package func inputChanged() { audience.inputChanged() }
+
+    package func send(_ event: String, _ json: [UInt8], to page: Switchboard.Page) {
+        audience.send(event, json) { $0 == page }
+    }
+
+    package func send(_ event: String, _ json: [UInt8], toDevice id: String) {
+        audience.send(event, json) { $0.device == id }
+    }
 
     func answers(to name: String) -> Bool { site.answers(to: name) || server.isCertified(for: name) }
 

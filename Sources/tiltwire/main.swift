@@ -6,6 +6,6 @@ Usage(
     subcommands: [
         hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, browseUsage, connectUsage,
         replayUsage,
-        profileUsage, relayUsage,
+        profileUsage, relayUsage, callUsage, commandsUsage, tokenUsage,
     ]
 ).main()

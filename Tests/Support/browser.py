@@ -49,6 +49,8 @@ def chromium(patience=PATIENCE):
     expect.set_options(timeout=patience * 1000)
     # Nothing but the host under test may be looked up or reached.
     flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    # A test tone stands in for the microphone.
+    flags.append("--use-fake-device-for-media-stream")
     flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags, timeout=patience * 1000)

@@ -1,0 +1,98 @@
+import Basics
+import Commands
+import Pairing
+import Posix
+
+/// A service's arguments, with the two that every service takes beside its own.
+private struct Errand<Wish: Service>: Decodable {
+    private struct Common: Decodable {
+        let device: String?
+        let timeout: Seconds?
+    }
+
+    let device: String?
+    let timeout: Seconds?
+    let wish: Wish
+
+    init(from decoder: any Decoder) throws {
+        let common = try Common(from: decoder)
+        (device, timeout, wish) = (common.device, common.timeout, try Wish(from: decoder))
+    }
+}
+
+private struct PageReply: Decodable {
+    private static let codes: [Failure.Code] = [.unsupported, .declined, .busy]
+
+    let id: String
+    let result: JSONValue?
+    let error: Failure?
+
+    /// A page cannot pass its failure off as another kind, such as a relay's.
+    var outcome: Result<JSONValue, Failure> {
+        guard let error else { return .success(result ?? .object([:])) }
+        return .failure(Failure(Self.codes.contains(error.code) ? error.code : .failed, error.message.asLine))
+    }
+}
+
+private struct Note: Decodable {
+    let message: String
+}
+
+extension Switchboard {
+    private static let timeoutLimit: Seconds = 120
+    /// No phone command takes longer.
+    package static let longestWait = timeoutLimit + 2 * VoiceRecording.limit
+
+    /// Each service has a handler of the same name in Sources/Web/services-handlers.js.
+    package func commands(log: @escaping @Sendable (String) -> Void) -> [Command] {
+        let notes = Monitor(Throttle(burst: 20, interval: 3))
+        return [
+            offer("vibrate", Vibration.self, timeout: 10, "Make a phone vibrate"),
+            offer("sound", Sound.self, timeout: 10, "Play a sound on a phone"),
+            offer("location", Location.self, timeout: 60, "Ask a phone's holder for its location"),
+            offer("pick", Pick.self, timeout: 60, "Ask a phone's holder for a date or a time"),
+            offer("record", VoiceRecording.self, timeout: 60, "Record on a phone, and play it back there"),
+            Command("phone.reply", right: nil, summary: "Answer a request that the calling page was sent") {
+                (reply: PageReply, caller) in
+                try self.reply(to: reply.id, with: reply.outcome, from: caller)
+                return Empty()
+            },
+            Command("phone.log", right: nil, summary: "Write a message to the host's log") {
+                (note: Note, caller) in
+                guard notes.update({ $0.admits(at: uptime()) }) else {
+                    throw Failure(.busy, "Too many messages, so this one was not logged. Wait 3 seconds.")
+                }
+                log("A message from \(caller.title ?? "the command line"): \(note.message.asLine)")
+                return Empty()
+            },
+        ]
+    }
+
+    private func offer<Wish: Service>(
+        _ name: String, _: Wish.Type, timeout: Seconds, _ summary: String
+    ) -> Command {
+        Command("phone.\(name)", right: .admin, summary: summary) {
+            (errand: Errand<Wish>, caller) -> Wish.Reply in
+            var wish = errand.wish
+            try wish.complete()
+            let time = try length(errand.timeout ?? timeout, for: "timeout", upTo: Self.timeoutLimit)
+            let result = try self.ask(
+                errand.device, for: name, JSON.decode(from: JSON.bytes(wish)), within: time + wish.duration,
+                by: caller)
+            guard let reply: Wish.Reply = try? JSON.decode(from: JSON.bytes(result)), wish.accepts(reply)
+            else {
+                throw Failure(
+                    .failed, "The phone's answer is not one that 'phone.\(name)' gives. Reload its page.")
+            }
+            return reply
+        }
+    }
+}
+
+extension String {
+    /// A page's text, fit for a log or a terminal.
+    fileprivate var asLine: String {
+        let shown = String(UnicodeScalarView(unicodeScalars.prefix(500)))
+        return shown.printable + (shown.utf8.count < utf8.count ? "…" : "")
+    }
+}

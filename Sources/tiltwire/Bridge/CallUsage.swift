@@ -1,0 +1,99 @@
+import Arguments
+import Basics
+import Commands
+import ControlSocket
+import Pairing
+import Phones
+import Posix
+import Profiles
+import RelayControl
+import Store
+import Tokens
+
+let callUsage = Usage(
+    "call", "Give one of the host's commands, and print its answer as JSON. For JSON, - reads standard input",
+    operands: ["COMMAND", "[JSON]"],
+    examples: [#"tiltwire call relay.pulse '{"name": "garage"}'"#, "tiltwire call phone.location"]
+) { invocation in
+    do {
+        let result = try call(invocation.operands[0], arguments(from: invocation.operands.dropFirst().first))
+        Console.output.print(try JSON.text(result))
+    } catch {
+        Console.output.print(try JSON.text(["error": Failure(wrapping: error)]))
+        throw error
+    }
+}
+
+let commandsUsage = Usage(
+    "commands", "List what 'tiltwire call' and POST /call can do", options: [.json],
+    examples: ["tiltwire commands"]
+) { invocation in
+    let listings: [Command.Listing] = try callStored("commands", Empty()) {
+        Console.messages.print("No host is running, so these are only the commands that work without one.")
+        return try storedCommands(in: $0)
+    }
+    let rows = listings.map { [$0.name, $0.right, $0.summary] }
+    Console.output.print(
+        invocation.has("--json") ? try JSON.text(listings) : table([["COMMAND", "RIGHT", "DOES"]] + rows))
+}
+
+/// Without an answer to one of these, nobody knows whether the door has moved.
+private let switchingCommands = ["relay.pulse", "relay.set"]
+
+/// Once the host has been handed a command, it is never sent again, nor tried here.
+private func call(_ name: String, _ arguments: JSONValue) throws -> JSONValue {
+    let switches = switchingCommands.contains(name)
+    defer { if switches { Interruption.comesTooLate() } }
+    guard let host = try HostConnection(in: .current) else { return try callHere(name, arguments) }
+    // Longer than the host's own limit, so that its verdict arrives.
+    let patience = 5.7 + (name.hasPrefix("phone.") ? Switchboard.longestWait : 0)
+    guard switches else { return try host.call(name, arguments, answerWithin: patience) }
+    Interruption.meansUnknownOutcome(json: true)
+    return try host.call(
+        name, arguments, answerWithin: patience,
+        ifUnanswered: .outcomeUnknown("The running host was handed the command, but did not answer"))
+}
+
+private func callHere(_ name: String, _ arguments: JSONValue) throws -> JSONValue {
+    let router = Router(try storedCommands(in: Database(in: .current)))
+    let names = router.commands.map(\.name)
+    guard names.contains(name) else {
+        throw Failure(
+            .unreachable,
+            "No host is running, and \(name.quoted) is no command that works without one."
+                + "\(suggestion(for: name, among: names)) Start the host with 'tiltwire host'.")
+    }
+    let owner = Caller(rights: [.admin], deadline: .infinity)
+    return try JSON.decode(from: router.call(name, json: JSON.bytes(arguments), from: owner, at: 0).get())
+}
+
+private func storedCommands(in database: Database) throws -> [Command] {
+    let devices = try DeviceService(database: database)
+    let profiles = try ProfileLibrary(database: database, warn: { Console.messages.print($0) })
+    let relays = RelayService(
+        database: database, log: { _ in }, onChange: {},
+        willSend: { Interruption.meansUnknownOutcome(json: true) })
+    return try TokenService(database: database).commands + devices.commands + relays.commands
+        + profiles.commands(forgetMode: devices.forgetMode)
+}
+
+private func arguments(from operand: String?) throws -> JSONValue {
+    guard let operand else { return .object([:]) }
+    var json = Array(operand.utf8)
+    if operand == "-" {
+        do {
+            json = try Descriptor(reading: operand).readToEnd(limit: ControlMessage.requestLimit)
+        } catch {
+            throw Failure(
+                .badArguments,
+                "Cannot read standard input: \(error). It may hold \(ControlMessage.requestLimit) bytes of JSON."
+            )
+        }
+    }
+    do {
+        return try JSON.decode(from: json)
+    } catch {
+        throw Failure(
+            .badArguments, #"\#(error) Quote the arguments for the shell, as in '{"name": "garage"}'."#)
+    }
+}

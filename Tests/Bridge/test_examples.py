@@ -1,0 +1,38 @@
+"""The examples of docs/automation.md, as they are written."""
+
+import json
+import re
+import shlex
+import subprocess
+
+from programs import BIN, PATIENCE, ROOT
+
+MANUAL = (ROOT / "docs/automation.md").read_text()
+
+
+def example(house, language, containing):
+    [block] = [text for text in re.findall(f"```{language}\n(.*?)```", MANUAL, re.S) if containing in text]
+    return re.sub(r"https://[\w.]+:26780", f"https://127.0.0.1:{house.host.web_port}", block)
+
+
+def run(house, command, folder):
+    env = house.user.env | {"PATH": f"{BIN}:{house.user.env['PATH']}", "no_proxy": "*"}
+    result = subprocess.run(command, env=env, cwd=folder, capture_output=True, text=True, timeout=PATIENCE)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_curl(house, tmp_path):
+    output = run(house, ["sh", "-ec", example(house, "sh", "--url-query")], tmp_path)
+    pulse, status = map(json.loads, output.replace("}{", "}\n{").splitlines())
+    assert (pulse["on"], status["name"], len(house.relay.pulses)) == (True, "garage", 1)
+
+
+def test_the_command_that_home_assistant_runs(house, tmp_path):
+    run(house, ["sh", "-ec", example(house, "sh", "tiltwire.header")], tmp_path)
+    command = example(house, "yaml", "shell_command:").split(">-")[1].split("\n\n")[0]
+    # Home Assistant fills the template in, and then splits it as shlex does.
+    words = shlex.split(re.sub("{{.*?}}", "1767225600.25", command))
+    first = run(house, words, tmp_path)
+    house.forget_pulses()
+    assert (run(house, words, tmp_path), len(house.relay.pulses)) == (first, 1)
