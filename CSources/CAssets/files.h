@@ -1,8 +1,22 @@
 // Every file of Sources/Web. To add one, add its pair of lines.
+FILE_NAMED("action-picker.js")
+#embed "../../Sources/Web/action-picker.js"
+FILE_NAMED("actions.js")
+#embed "../../Sources/Web/actions.js"
+FILE_NAMED("analogue.js")
+#embed "../../Sources/Web/analogue.js"
+FILE_NAMED("arranger.js")
+#embed "../../Sources/Web/arranger.js"
 FILE_NAMED("attitude.js")
 #embed "../../Sources/Web/attitude.js"
 FILE_NAMED("base.css")
 #embed "../../Sources/Web/base.css"
+FILE_NAMED("calibration.js")
+#embed "../../Sources/Web/calibration.js"
+FILE_NAMED("control-form.js")
+#embed "../../Sources/Web/control-form.js"
+FILE_NAMED("control-row.js")
+#embed "../../Sources/Web/control-row.js"
 FILE_NAMED("controller.css")
 #embed "../../Sources/Web/controller.css"
 FILE_NAMED("controller.js")
@@ -17,16 +31,26 @@ FILE_NAMED("device-row.js")
 #embed "../../Sources/Web/device-row.js"
 FILE_NAMED("dom.js")
 #embed "../../Sources/Web/dom.js"
+FILE_NAMED("editor.css")
+#embed "../../Sources/Web/editor.css"
+FILE_NAMED("editor.js")
+#embed "../../Sources/Web/editor.js"
+FILE_NAMED("edits.js")
+#embed "../../Sources/Web/edits.js"
 FILE_NAMED("fingers.js")
 #embed "../../Sources/Web/fingers.js"
 FILE_NAMED("font.js")
 #embed "../../Sources/Web/font.js"
+FILE_NAMED("forms.js")
+#embed "../../Sources/Web/forms.js"
 FILE_NAMED("frame.js")
 #embed "../../Sources/Web/frame.js"
 FILE_NAMED("garage.css")
 #embed "../../Sources/Web/garage.css"
 FILE_NAMED("garage.js")
 #embed "../../Sources/Web/garage.js"
+FILE_NAMED("grid.js")
+#embed "../../Sources/Web/grid.js"
 FILE_NAMED("host.js")
 #embed "../../Sources/Web/host.js"
 FILE_NAMED("icon.png")
@@ -55,8 +79,14 @@ FILE_NAMED("player-card.js")
 #embed "../../Sources/Web/player-card.js"
 FILE_NAMED("player.js")
 #embed "../../Sources/Web/player.js"
+FILE_NAMED("popover.js")
+#embed "../../Sources/Web/popover.js"
+FILE_NAMED("profile-panel.js")
+#embed "../../Sources/Web/profile-panel.js"
 FILE_NAMED("relay-form.js")
 #embed "../../Sources/Web/relay-form.js"
+FILE_NAMED("rumble.js")
+#embed "../../Sources/Web/rumble.js"
 FILE_NAMED("sensors.js")
 #embed "../../Sources/Web/sensors.js"
 FILE_NAMED("services-audio.js")
@@ -71,6 +101,8 @@ FILE_NAMED("services.js")
 #embed "../../Sources/Web/services.js"
 FILE_NAMED("session.js")
 #embed "../../Sources/Web/session.js"
+FILE_NAMED("settings-form.js")
+#embed "../../Sources/Web/settings-form.js"
 FILE_NAMED("taps.js")
 #embed "../../Sources/Web/taps.js"
 FILE_NAMED("transport.js")

@@ -1,10 +1,12 @@
 // The dashboard: who is playing, what they send, and who is paired.
+import { Controller } from "./controller.js";
 import { DeviceRow } from "./device-row.js";
 import { ViewList, byId, element, messageOf, setChildren, setText, tell } from "./dom.js";
 import { Host, hideSecret } from "./host.js";
 import { Invitation } from "./invitation.js";
 import { Link } from "./link.js";
 import { PlayerCard } from "./player-card.js";
+import { ProfilePanel } from "./profile-panel.js";
 import { SensitivitySlider, drawHeadings, showState } from "./widgets.js";
 
 /**
@@ -23,6 +25,7 @@ import { SensitivitySlider, drawHeadings, showState } from "./widgets.js";
  */
 
 const OUTPUTS = { uinput: "Input goes to the desktop", preview: "Preview mode", file: "Input goes to a file" };
+const PROFILE_REFRESH = 2000;
 
 const host = new Host({ dashboard: "" });
 const link = new Link(host, "status");
@@ -36,10 +39,27 @@ const devices = new ViewList(
 const players = new ViewList(
   byId("players"),
   (/** @type {PlayerStatus} */ player) => player.id,
-  () => new PlayerCard(() => profile)
+  () => new PlayerCard(profileNamed)
 );
-/** @type {import("./host.js").Profile | null} */
-let profile = null;
+const controller = new Controller(byId("controller"), "button");
+const profiles = new ProfilePanel(host, controller, { isDashboard: true, draw: (profile) => controller.draw(profile) });
+/** @type {Map<string, {profile: import("./host.js").Profile | null, askedAt: number}>} Players' own, by name. */
+const otherProfiles = new Map();
+
+/**
+ * Only the host's profile comes as an event, so the others are asked for again while they are on show.
+ * @param {string} name
+ */
+function profileNamed(name) {
+  if (profiles.profile && profiles.profile.name === name) return profiles.profile;
+  const known = otherProfiles.get(name) || { profile: null, askedAt: -Infinity };
+  otherProfiles.set(name, known);
+  if (performance.now() - known.askedAt > PROFILE_REFRESH) {
+    known.askedAt = performance.now();
+    host.call("profile.get", { name }).then((profile) => (known.profile = profile), () => null);
+  }
+  return known.profile;
+}
 
 /**
  * Runs a command, and shows its error before passing it on.
@@ -95,7 +115,7 @@ link.on("state", (state) => {
   if (state === "not-paired") byId("board").hidden = true;
   invitation.setOnline(state === "connected");
 });
-link.on("device", (device) => (profile = device.profile));
+link.on("device", (device) => profiles.show(device));
 link.on("status", showStatus);
 link.on("devices", (/** @type {PairedDevice[]} */ list) => {
   devices.show(list);

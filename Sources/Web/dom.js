@@ -56,6 +56,17 @@ export function setChildren(parent, children) {
 }
 
 /**
+ * Moves only the children that are out of place, since moving one takes its focus away.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function putInOrder(parent, children) {
+  children.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] || null);
+  });
+}
+
+/**
  * Shows a message, or hides its place if there is none.
  * @param {HTMLElement} target
  * @param {string} message

@@ -88,12 +88,17 @@ function geometry(text) {
   return { viewBox, outline: squares(rows, GRID, PIXEL) };
 }
 
+/** @param {string} text */
+export function hasGlyphs(text) {
+  return text !== "" && [...text].every((character) => GLYPHS[character]);
+}
+
 /**
  * The text in the pixel font, or in the system's if a glyph is missing.
  * @param {string} text
  */
 export function pixelText(text) {
-  if (text === "" || [...text].some((character) => !GLYPHS[character])) return element("span", {}, text);
+  if (!hasGlyphs(text)) return element("span", {}, text);
   const shape = geometries.get(text) || geometry(text);
   geometries.set(text, shape);
   const picture = drawing(shape.viewBox, shape.outline);

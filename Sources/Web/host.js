@@ -3,9 +3,27 @@
 /**
  * @typedef {"control" | "relay" | "admin"} Right
  * @typedef {{code: string, message: string}} Failure
- * @typedef {{id: string, label: string, action: string, x: number, y: number, width: number, height: number}} Control
- * @typedef {{name: string, revision: number, columns: number, rows: number, controls: Control[]}} Profile
- * @typedef {{id: string, name: string, rights: Right[], mode: string, sensitivity: number, profile: Profile}} Device
+ * @typedef {{x: number, y: number, width: number, height: number}} Area In the grid's cells.
+ * @typedef {Area & {id: string, label: string, action: string, arguments?: object}} Control
+ * @typedef {number | boolean | string | null} Setting
+ *
+ * @typedef {object} Profile
+ * @property {string} name
+ * @property {number} revision
+ * @property {boolean} builtIn
+ * @property {number} columns
+ * @property {number} rows
+ * @property {Record<string, Setting>} motion Only the settings that differ from their defaults.
+ * @property {Control[]} controls
+ *
+ * @typedef {object} Device
+ * @property {string} id
+ * @property {string} name
+ * @property {Right[]} rights
+ * @property {string} mode
+ * @property {number} sensitivity
+ * @property {Profile} profile
+ * @property {boolean} hasOwnProfile False while it follows the host's.
  *
  * @typedef {object} Relay Where it is, and how it is set up, is told to admins alone.
  * @property {string} name

@@ -40,7 +40,7 @@ function showWays() {
 
 function showConnection() {
   if (screen === "welcome" && location.hash) showState("ready");
-  else showState(screen === "play" && link.state === "connected" ? play.player.session.state : link.state);
+  else showState(play.player.playing && link.state === "connected" ? play.player.session.state : link.state);
 }
 
 /** @param {import("./host.js").Device} latest */

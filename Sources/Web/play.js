@@ -1,8 +1,12 @@
 // The screen with the controller on it.
+import { Calibration } from "./calibration.js";
 import { Controller } from "./controller.js";
 import { byId, field, messageOf, setText, tell } from "./dom.js";
 import { Fingers } from "./fingers.js";
+import { may } from "./host.js";
 import { Player } from "./player.js";
+import { ProfilePanel } from "./profile-panel.js";
+import { Rumble } from "./rumble.js";
 import { WakeLock } from "./wake-lock.js";
 import { SensitivitySlider, milliseconds } from "./widgets.js";
 
@@ -17,6 +21,7 @@ const SENSOR_ADVICE = {
     "This device has none, or the site's settings block it.",
 };
 const ROUND_TRIP_REFRESH = 500;
+const NEWS_SHOWN = 3000;
 
 export class PlayScreen {
   /**
@@ -25,18 +30,30 @@ export class PlayScreen {
    */
   constructor(link, onChange) {
     this.host = link.host;
-    this.player = new Player(link, () => {
+    this.player = new Player(link, new Rumble(byId("rumble")), () => {
       tell(byId("sensor-advice"), SENSOR_ADVICE[this.player.sensors.state]);
-      this.showRoundTrip();
+      this.showSession();
       onChange();
     });
     this.controller = new Controller(byId("controller"), "button");
-    this.fingers = new Fingers(this.controller, (control, down) => this.player.set(control, down));
+    this.fingers = new Fingers(this.controller, this.player);
+    this.calibration = new Calibration(this.host, () => this.announce("The pointer now fits the screen."));
+    this.profiles = new ProfilePanel(this.host, this.controller, {
+      isDashboard: false,
+      draw: (profile) => this.draw(profile),
+      onEditing: () => {
+        this.pauseOrPlay();
+        onChange();
+      },
+    });
     this.wakeLock = new WakeLock();
     this.slider = new SensitivitySlider((sensitivity) => this.save({ sensitivity }));
     this.modes = [...byId("modes").querySelectorAll("button")];
     this.name = "";
+    this.shown = false;
     this.refresh = 0;
+    this.newsTimer = 0;
+    link.on("outcome", (outcome) => this.showOutcome(outcome));
 
     // No click comes while another finger is down, as it is in the middle of a game.
     byId("recentre").addEventListener("pointerdown", () => this.player.recentre());
@@ -59,27 +76,61 @@ export class PlayScreen {
   setShown(shown) {
     clearInterval(this.refresh);
     if (shown) {
-      this.refresh = setInterval(() => this.showRoundTrip(), ROUND_TRIP_REFRESH);
+      this.refresh = setInterval(() => this.showSession(), ROUND_TRIP_REFRESH);
     } else {
-      this.fingers.liftAll();
       this.wakeLock.set(false);
     }
-    this.player.setPlaying(shown);
+    this.shown = shown;
+    if (!shown) this.profiles.setEditing(false);
+    this.pauseOrPlay();
+  }
+
+  /** Editing ends the session, so that neither a touch nor a turn can reach the game. */
+  pauseOrPlay() {
+    const playing = this.shown && !this.profiles.editing;
+    if (!playing) {
+      this.fingers.liftAll();
+      this.calibration.close();
+    }
+    this.player.setPlaying(playing);
+  }
+
+  /** @param {import("./host.js").Profile} profile */
+  draw(profile) {
+    if (profile.revision !== this.controller.revision) this.fingers.forget();
+    this.controller.draw(profile);
+    this.player.session.useRevision(profile.revision, performance.now());
   }
 
   /** @param {import("./host.js").Device} device */
   show(device) {
-    if (this.controller.draw(device.profile)) this.fingers.liftAll();
-    this.player.session.useRevision(device.profile.revision, performance.now());
+    if (may(device, "control")) this.profiles.show(device);
+    byId("tools").dataset.mode = device.mode;
+    if (device.mode !== "pointer") this.calibration.close();
     this.slider.show(device.sensitivity);
     for (const button of this.modes) button.setAttribute("aria-pressed", String(button.value === device.mode));
     this.name = device.name;
     if (document.activeElement !== field("name")) field("name").value = device.name;
   }
 
-  showRoundTrip() {
-    const { state, roundTrip } = this.player.session;
-    setText(byId("round-trip"), state === "connected" ? milliseconds(roundTrip) : "");
+  showSession() {
+    const { session, gamepad } = this.player;
+    const isLive = session.state === "connected";
+    setText(byId("round-trip"), isLive ? milliseconds(session.roundTrip) : "");
+    tell(byId("gamepad"), isLive && gamepad !== 0 ? `Gamepad ${gamepad}` : "");
+  }
+
+  /** @param {{control: string, label: string, error?: import("./host.js").Failure}} outcome Of a control's command. */
+  showOutcome({ control, label, error }) {
+    tell(byId("notice"), error ? `${label || control}: ${error.message}` : "");
+    this.announce(error ? "" : `${label || control}: done.`);
+  }
+
+  /** @param {string} news Good news, which goes away by itself. */
+  announce(news) {
+    tell(byId("news"), news);
+    clearTimeout(this.newsTimer);
+    this.newsTimer = setTimeout(() => tell(byId("news"), ""), NEWS_SHOWN);
   }
 
   /** @param {object} settings */

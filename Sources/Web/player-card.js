@@ -11,6 +11,8 @@ import { percent } from "./widgets.js";
  * @property {string} name
  * @property {string} address
  * @property {string} transport
+ * @property {string} profile
+ * @property {number} [gamepad]
  * @property {number} packetRate
  * @property {string[]} held
  * @property {{roll: number, pitch: number, yaw: number}} [attitude]
@@ -24,7 +26,7 @@ const TRANSPORTS = { classic: "Classic UDP", websocket: "WebSocket", post: "POST
 const ANGLES = /** @type {const} */ (["yaw", "pitch", "roll"]);
 
 export class PlayerCard {
-  /** @param {() => import("./host.js").Profile | null} profile */
+  /** @param {(name: string) => import("./host.js").Profile | null} profile */
   constructor(profile) {
     this.profile = profile;
     this.name = element("h2");
@@ -46,13 +48,15 @@ export class PlayerCard {
   /** @param {PlayerStatus} player */
   update(player) {
     const { attitude, mode, sensitivity, packetRate, address } = player;
-    const profile = this.profile();
+    const profile = this.profile(player.profile);
     if (profile) this.mirror.draw(profile);
     this.mirror.showHeld((id) => player.held.includes(id));
     this.root.setAttribute("aria-label", player.name);
     setText(this.name, player.name);
     setText(this.transport, TRANSPORTS[player.transport] || player.transport);
-    setText(this.facts, `${mode} mode at ${percent(sensitivity)} · ${Math.round(packetRate)} packets/s · ${address}`);
+    const motion = mode === "aim" || mode === "pointer" ? `${mode} mode at ${percent(sensitivity)}` : `${mode} mode`;
+    const pad = player.gamepad ? [`gamepad ${player.gamepad}`] : [];
+    setText(this.facts, [player.profile, ...pad, motion, `${Math.round(packetRate)} packets/s`, address].join(" · "));
     ANGLES.forEach((angle, i) => setText(this.angles[i], attitude ? `${Math.round(attitude[angle] / DEGREE)}°` : "–"));
     // The page's y points down, which reverses the turns about the other two axes.
     const { yaw, pitch, roll } = attitude || { yaw: 0, pitch: 0, roll: 0 };

@@ -5,6 +5,7 @@ import { Sensors, quarterTurns } from "./sensors.js";
 import { SILENCE, Session } from "./session.js";
 
 const TICK = 16;
+const FULL_DEFLECTION = 32767;
 /** With the tick's delay, still within the 100 ms that the protocol allows between frames. */
 const HEARTBEAT = 70;
 /** Events may still come down a connection that carries nothing up. */
@@ -13,15 +14,19 @@ const STALLED = 2 * SILENCE;
 export class Player {
   /**
    * @param {import("./link.js").Link} link
-   * @param {() => void} onChange Of the session's state or the sensors'.
+   * @param {import("./rumble.js").Rumble} rumble
+   * @param {() => void} onChange Of the session's state, the sensors' or the gamepad's number.
    */
-  constructor(link, onChange) {
+  constructor(link, rumble, onChange) {
     this.link = link;
+    this.rumble = rumble;
     this.onChange = onChange;
     this.session = new Session(crypto.getRandomValues(new Uint32Array(1))[0] || 1);
     this.motion = new Motion();
     this.sensors = new Sensors(this.motion, () => this.send(), onChange);
     this.playing = false;
+    /** Its number, or 0 for none. */
+    this.gamepad = 0;
     this.ticker = 0;
     this.tickedAt = 0;
     this.sentAt = 0;
@@ -53,6 +58,28 @@ export class Player {
     this.send(true);
   }
 
+  /**
+   * @param {number} control A stick, a d-pad or a trigger.
+   * @param {import("./analogue.js").Point} deflection
+   * @param {boolean} urgent
+   */
+  deflect(control, { x, y }, urgent) {
+    this.session.axes.set(control, { x: x * FULL_DEFLECTION, y: y * FULL_DEFLECTION });
+    this.send(urgent);
+  }
+
+  /**
+   * Frames carry a touchpad's summed travel, so a lost one loses none. Writing it wraps it to 16 bits.
+   * @param {number} control
+   * @param {import("./analogue.js").Point} counts
+   * @param {boolean} urgent
+   */
+  slide(control, counts, urgent) {
+    const { x, y } = this.session.axes.get(control) || { x: 0, y: 0 };
+    this.session.axes.set(control, { x: x + counts.x, y: y + counts.y });
+    this.send(urgent);
+  }
+
   recentre() {
     this.session.recentre();
     this.send(true);
@@ -71,6 +98,7 @@ export class Player {
     clearInterval(this.ticker);
     this.ticker = 0;
     this.sensors.stop();
+    this.rumble.set(0, 0);
     const transport = this.link.transport;
     if (transport && this.session.id !== 0) transport.send(this.nextFrame(true), true);
     this.session.restart(performance.now());
@@ -113,10 +141,18 @@ export class Player {
     const ack = decodeAck(bytes);
     if (!ack || !this.ticker) return;
     this.answeredAt = performance.now();
-    this.session.acknowledge(ack, this.answeredAt);
+    if (this.session.acknowledge(ack, this.answeredAt)) this.feel(ack);
     // A new session is told at once where the phone points, so that it measures from there.
     if (this.behind || this.session.state !== this.reportedState) this.send();
     this.report();
+  }
+
+  /** @param {import("./frame.js").Ack} ack */
+  feel({ gamepad, strongRumble, weakRumble }) {
+    this.rumble.set(strongRumble, weakRumble);
+    if (gamepad === this.gamepad) return;
+    this.gamepad = gamepad;
+    this.onChange();
   }
 
   report() {

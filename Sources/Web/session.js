@@ -20,6 +20,8 @@ export class Session {
     this.roundTrip = 0;
     /** @type {number[]} */
     this.held = [];
+    /** @type {Map<number, {x: number, y: number}>} By control. One that is left out is at rest. */
+    this.axes = new Map();
     /** @type {import("./frame.js").Edge[]} */
     this.edges = [];
     this.firstEdge = 0;
@@ -67,6 +69,7 @@ export class Session {
     if (revision === this.revision) return;
     this.revision = revision;
     this.held = [];
+    this.axes.clear();
     if (this.edges.length > 0) this.restart(now);
   }
 
@@ -88,7 +91,7 @@ export class Session {
       revision: this.revision,
       roundTrip: Math.min(Math.ceil(this.roundTrip * 10), 0xffff),
       recentreCount: this.recentreCount,
-      axes: [],
+      axes: [...this.axes].map(([control, { x, y }]) => ({ control, x: Math.round(x), y: Math.round(y) })),
       held: this.held,
       firstEdge: this.firstEdge,
       edges: this.edges.slice(),
@@ -98,18 +101,19 @@ export class Session {
   /**
    * @param {import("./frame.js").Ack} ack
    * @param {number} now
+   * @returns {boolean} Whether it is news of a live session.
    */
   acknowledge(ack, now) {
     this.expire(now);
     const sentAt = this.unanswered.get(ack.sequence);
-    if (ack.client !== this.client || sentAt === undefined) return;
+    if (ack.client !== this.client || sentAt === undefined) return false;
     for (const sequence of this.unanswered.keys()) {
       if (sequence > ack.sequence) break;
       this.unanswered.delete(sequence);
     }
     if (ack.status !== Status.live) {
       this.restart(now, ack.status === Status.full ? "full" : "connecting");
-      return;
+      return false;
     }
     if (this.id === 0) {
       this.id = ack.session;
@@ -121,6 +125,7 @@ export class Session {
     const sample = now - sentAt;
     this.roundTrip = this.roundTrip === 0 ? sample : this.roundTrip + (sample - this.roundTrip) / 4;
     this.firstEdge += this.edges.splice(0, ack.edgesTaken - this.firstEdge).length;
+    return true;
   }
 
   /** @param {number} now */

@@ -42,6 +42,12 @@ AWAIT_ATTITUDE = """([angles, patience]) => {
     setTimeout(() => failed(new Error(`No attitude of ${angles}`)), patience * 1000);
   });
 }"""
+FIRST_PIXEL = """async bytes => {
+  const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+  canvas.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+  const [red, green, blue] = canvas.getImageData(0, 0, 1, 1).data;
+  return (red + green + blue) / 3;
+}"""
 
 
 @contextlib.contextmanager
@@ -81,6 +87,9 @@ class Window:
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
 
+    def control(self, letter):
+        return self.page.locator(f"#controller [data-control='{letter}']")
+
     def expect_state(self, *states):
         expect(self.page.get_by_role("status")).to_have_text(re.compile(f"^({'|'.join(states)})$"))
 
@@ -106,6 +115,7 @@ class Phone(Window):
         super().__init__(browser, size, has_touch=True, is_mobile=True, permissions=permissions, **options)
         self.devtools = self.context.new_cdp_session(self.page)
         self.has_sensors = sensors == "working"
+        self.has_gyroscope = False
         self.fingers = {}
 
     def open(self, url):
@@ -116,23 +126,32 @@ class Phone(Window):
 
     def start(self):
         self.button("Start").tap()
-        expect(self.button("Start")).to_be_hidden()
+        expect(self.page.locator("#start")).to_be_hidden()
         self.expect_state("Connected")
         return self
 
-    def control(self, letter):
-        return self.page.locator(f"[data-control='{letter}']")
+    def set_mode(self, name):
+        self.button(name).tap()
+        expect(self.button(name)).to_have_attribute("aria-pressed", "true")
+
+    def brightness(self, letter):
+        """Of a control's face as it is on the screen, from 0 to 255."""
+        box = self.control(letter).bounding_box()
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + 14, "width": 1, "height": 1}
+        picture = self.page.screenshot(clip=spot)
+        return self.page.evaluate(FIRST_PIXEL, list(picture))
 
     def press(self, letter, finger=None):
         finger = ord(letter) if finger is None else finger
         self.touch(self.control(letter), finger)
 
-    def touch(self, target, finger):
+    def touch(self, target, finger, at=(0.5, 0.5)):
+        """`at` is in fractions of the target's width and height."""
         box = target.bounding_box()
         self.fingers[finger] = {
             "id": finger,
-            "x": box["x"] + box["width"] / 2,
-            "y": box["y"] + box["height"] / 2,
+            "x": box["x"] + box["width"] * at[0],
+            "y": box["y"] + box["height"] * at[1],
         }
         self._touch_event("touchStart", self.fingers.values())
 
@@ -163,14 +182,16 @@ class Phone(Window):
         self.page.evaluate("told")
 
     def spin(self, rates, acceleration=(0, 0, 1)):
-        """Gives the phone a gyroscope and an accelerometer, in rad/s and g. Call it before Start."""
+        """Gives the phone a gyroscope and an accelerometer, in rad/s and g. First call it before Start."""
         with_gravity = [GRAVITY * part for part in acceleration]
         readings = {"gyroscope": rates, "accelerometer": with_gravity}
         readings["linear-acceleration"] = [*with_gravity[:2], with_gravity[2] - GRAVITY]
         for kind, reading in readings.items():
-            self.devtools.send("Emulation.setSensorOverrideEnabled", {"type": kind, "enabled": True})
+            if not self.has_gyroscope:
+                self.devtools.send("Emulation.setSensorOverrideEnabled", {"type": kind, "enabled": True})
             xyz = dict(zip("xyz", reading, strict=True))
             self.devtools.send("Emulation.setSensorOverrideReadings", {"type": kind, "reading": {"xyz": xyz}})
+        self.has_gyroscope = True
 
     def rotate_picture(self):
         """To landscape, with the casing's top on the left."""

@@ -1,0 +1,67 @@
+// What an action is called in plain words, and which kind of control it makes.
+
+/**
+ * @typedef {"button" | "stick" | "dpad" | "trigger" | "touchpad"} Kind
+ * @typedef {{words: string, tone: string, kind: Kind}} Description
+ */
+
+/** @type {Record<string, [words: string, tone: string, kind?: Kind]>} */
+const ACTIONS = {
+  BTN_LEFT: ["Left click", "primary"],
+  BTN_RIGHT: ["Right click", "secondary"],
+  BTN_MIDDLE: ["Middle click", "plain"],
+  "scroll:up": ["Scroll up", "arrow"],
+  "scroll:down": ["Scroll down", "arrow"],
+  "scroll:left": ["Scroll left", "arrow"],
+  "scroll:right": ["Scroll right", "arrow"],
+  touchpad: ["Touchpad", "well", "touchpad"],
+  KEY_LEFT: ["← Left", "arrow"],
+  KEY_RIGHT: ["Right →", "arrow"],
+  KEY_UP: ["↑ Up", "arrow"],
+  KEY_DOWN: ["↓ Down", "arrow"],
+  recentre: ["Recentre", "plain"],
+  clutch: ["Pause motion", "plain"],
+  none: ["Nothing", "plain"],
+  "stick:left": ["Left stick", "well", "stick"],
+  "stick:right": ["Right stick", "well", "stick"],
+  dpad: ["D-pad", "well", "dpad"],
+  "trigger:left": ["Left trigger", "plain", "trigger"],
+  "trigger:right": ["Right trigger", "plain", "trigger"],
+  BTN_A: ["Pad A", "primary"],
+  BTN_B: ["Pad B", "secondary"],
+  BTN_X: ["Pad X", "sky"],
+  BTN_Y: ["Pad Y", "amber"],
+  BTN_TL: ["Left bumper", "plain"],
+  BTN_TR: ["Right bumper", "plain"],
+  BTN_THUMBL: ["Left stick click", "plain"],
+  BTN_THUMBR: ["Right stick click", "plain"],
+  BTN_SELECT: ["Back", "plain"],
+  BTN_START: ["Start", "plain"],
+  BTN_MODE: ["Guide", "plain"],
+  BTN_DPAD_UP: ["D-pad up", "arrow"],
+  BTN_DPAD_DOWN: ["D-pad down", "arrow"],
+  BTN_DPAD_LEFT: ["D-pad left", "arrow"],
+  BTN_DPAD_RIGHT: ["D-pad right", "arrow"],
+};
+
+/**
+ * @param {string} action As the host spells it.
+ * @returns {Description}
+ */
+export function describeAction(action) {
+  if (ACTIONS[action]) {
+    const [words, tone, kind = "button"] = ACTIONS[action];
+    return { words, tone, kind };
+  }
+  const [prefix, rest] = action.split(":");
+  if (prefix === "command") return { words: rest, tone: "amber", kind: "button" };
+  if (prefix === "stick") return { words: rest.split(",").map(keyName).join(" "), tone: "well", kind: "stick" };
+  const words = action.split("+").map(keyName).join(" + ");
+  return { words: /^KEY_.$/.test(action) ? `Key ${words}` : words, tone: "plain", kind: "button" };
+}
+
+/** @param {string} key Such as KEY_LEFTCTRL, which becomes "Left ctrl". */
+export function keyName(key) {
+  const bare = key.replace(/^KEY_/, "").replace(/^(LEFT|RIGHT|VOLUME|PAGE|PLAY)(?=.)/, "$1 ").replace(/_/g, " ");
+  return bare.slice(0, 1) + bare.slice(1).toLowerCase();
+}
