@@ -9,6 +9,7 @@
 
 #include "clock.h"
 
+// libevdev gives a device room for 10 effects, and has no setting for it.
 enum { EFFECTS = 16, EVENTS_PER_WAKEUP = 16 };
 
 // Players hear of rumble in acknowledgements, which can be 100 ms apart. Anything shorter could be missed.
@@ -33,16 +34,17 @@ struct tw_rumble {
     effect effects[EFFECTS];
 };
 
-static bool is_silent(const burst *candidate) {
-    return candidate->magnitude.strong_magnitude == 0 && candidate->magnitude.weak_magnitude == 0;
+static int strength(const burst *candidate, double now) {
+    if (now < candidate->start || now >= candidate->end) return 0;
+    return candidate->magnitude.strong_magnitude + candidate->magnitude.weak_magnitude;
 }
 
 // A count of 0 stops the effect. Repeats run on without their delay between them.
 static void play(effect *target, int count, double now) {
     const burst *old = &target->playing;
-    if (!is_silent(old) && old->start <= now && now < old->start + SHORTEST_SECONDS) {
-        target->echo = (burst){old->start, old->start + SHORTEST_SECONDS, old->magnitude};
-    }
+    burst rest = {old->start, old->start + SHORTEST_SECONDS, old->magnitude};
+    // SDL restarts an effect right after it changes it, which must not wipe out the jolt before.
+    if (strength(&rest, now) >= strength(&target->echo, now)) target->echo = rest;
     const struct ff_replay *replay = &target->uploaded.replay;
     double start = now + replay->delay / 1e3;
     double length = replay->length == 0 ? INFINITY : MAX(replay->length / 1e3 * count, SHORTEST_SECONDS);
@@ -99,7 +101,7 @@ tw_rumble *tw_rumble_create(tw_loop *loop, const tw_device *gamepad) {
 }
 
 static void mix(tw_rumble_level *level, const burst *candidate, double now) {
-    if (now < candidate->start || now >= candidate->end) return;
+    if (strength(candidate, now) == 0) return;
     // Rounded up, so that the faintest rumble is not silence.
     level->strong = (uint8_t)MAX(level->strong, (candidate->magnitude.strong_magnitude + 256) / 257);
     level->weak = (uint8_t)MAX(level->weak, (candidate->magnitude.weak_magnitude + 256) / 257);
