@@ -6,7 +6,7 @@ PYTEST := $(PYTHON) -m pytest -c Tests/pytest.ini
 RELEASE := swift build -c release --static-swift-stdlib
 
 FILES = $(shell find $(1) -type f -name '$(2)' | sort)
-SWIFT_CODE := Package.swift Sources Tests Benchmarks
+SWIFT_CODE := Package.swift Sources Tests Benchmarks docs/example
 C_CODE = $(call FILES,CSources Benchmarks Tests,*.c)
 SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Tests Benchmarks)
 

@@ -114,6 +114,7 @@ let package = Package(
         tests("Recording", ["Recording", "Seeded"]),
         tests("Wire", ["Seeded", "Wire"]),
         tests("Measurement", ["Basics", "Measurement"]),
+        tests("Remote", ["Controls", "Profiles", "Remote", "Seeded"]),
         tests("Relay", ["Basics", "Relay", "Seeded"]),
     ],
     cLanguageStandard: .gnu2x

@@ -60,8 +60,8 @@ SSL_CTX *tw_dtls_context_create(const SSL_METHOD *method) {
     SSL_CTX *context = SSL_CTX_new(method);
     if (context == NULL || !CRYPTO_THREAD_run_once(&once, define_mailboxes) || mailboxes == NULL ||
         !SSL_CTX_set_min_proto_version(context, DTLS1_2_VERSION) ||
-        !SSL_CTX_set_max_proto_version(context, DTLS1_2_VERSION) || !SSL_CTX_set_cipher_list(context, CIPHER) ||
-        !SSL_CTX_set1_groups_list(context, "X25519:P-256")) {
+        !SSL_CTX_set_max_proto_version(context, DTLS1_2_VERSION) ||
+        !SSL_CTX_set_cipher_list(context, CIPHER) || !SSL_CTX_set1_groups_list(context, "X25519:P-256")) {
         SSL_CTX_free(context);
         ERR_clear_error();
         return NULL;

@@ -1,5 +1,4 @@
 import Basics
-import Motion
 import Wire
 
 /// The client's side of a session of frames. Input, acknowledgements and a time go in; frames come out.
@@ -21,7 +20,7 @@ package struct FrameSender: Sendable {
     /// The host measures travel from the first attitude that reaches it, so no other may get there first.
     private enum Centre: Equatable {
         case unset
-        case pending(Reading, since: UInt32)
+        case pending(Pose, since: UInt32)
         case set
     }
 
@@ -35,8 +34,7 @@ package struct FrameSender: Sendable {
     /// The fields that last from one frame to the next.
     private var frame = Frame()
     private var edges = EdgeQueue()
-    private var reading: Reading?
-    private var rotationSum = SIMD3<Double>.zero
+    private var pose: Pose?
     private var roundTrips = RoundTrips()
     /// Whether there is something that no frame has told yet.
     private var hasNews = true
@@ -69,10 +67,7 @@ package struct FrameSender: Sendable {
 
     package mutating func move(_ new: Reading) {
         guard takesInput else { return }
-        if let rates = new.rates, let reading {
-            rotationSum += rates.withinSensorRange * min(max(new.time - reading.time, 0), Self.idleInterval)
-        }
-        reading = new
+        pose = Pose(new, after: pose)
         hasNews = true
     }
 
@@ -118,11 +113,11 @@ package struct FrameSender: Sendable {
         roundTrips.start(frame.sequence, at: now)
         frame.roundTrip = roundTrips.onTheWire
         frame.firstEdge = edges.taken
-        if centre == .unset, let reading { centre = .pending(reading, since: frame.sequence) }
-        var (shown, edgeLimit) = (reading, Frame.listLimit)
+        if centre == .unset, let pose { centre = .pending(pose, since: frame.sequence) }
+        var (shown, edgeLimit) = (pose, Frame.listLimit)
         // Edges wait for the centre too, so that a click lands where the cursor is meant to be.
         if case .pending(let first, _) = centre { (shown, edgeLimit) = (first, 0) }
-        if let shown { frame.show(shown, rotationSum: rotationSum) }
+        shown?.write(into: &frame)
         let lists = edges.oldest(edgeLimit)
         return frame.bytes(held: lists.held, edges: lists.edges)
     }
@@ -160,25 +155,9 @@ package struct FrameSender: Sendable {
     /// The next session takes its centre from wherever the player points by then, so the view stays put.
     private mutating func loseSession() {
         phase = phase == .live ? .opening : .left
-        centre = reading == nil ? .unset : .set
+        centre = pose == nil ? .unset : .set
         (frame.session, firstSequence, acknowledgement, hasNews) = (0, frame.sequence &+ 1, nil, true)
         edges.startOver()
-    }
-}
-
-extension Frame {
-    fileprivate mutating func show(_ reading: Reading, rotationSum: SIMD3<Double>) {
-        sensorTime = UInt64(min(max(reading.time * 1e6, 0), 1e18).rounded())
-        attitude = reading.attitude.quaternion
-        gyro = reading.rates.map { Gyro(rates: SIMD3($0.withinSensorRange), sum: rotationSum) }
-        acceleration = reading.acceleration.map { SIMD3($0.withinSensorRange) }
-    }
-}
-
-extension SIMD3<Double> {
-    /// The host would drop a frame with more, and its edges with it.
-    fileprivate var withinSensorRange: Self {
-        clamped(lowerBound: Self(repeating: -1000), upperBound: Self(repeating: 1000))
     }
 }
 

@@ -67,6 +67,11 @@ package protocol HostLink: AnyObject {
 package struct Acceptance: Equatable, Sendable {
     package let key: [UInt8]
     package let host: Endpoint
+
+    package init(key: [UInt8], host: Endpoint) {
+        self.key = key
+        self.host = host
+    }
 }
 
 /// How many datagrams a link reads from a socket in one go, so that a flood cannot hold up its timers.

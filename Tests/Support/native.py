@@ -12,11 +12,11 @@ GAIN = 2000
 
 
 class NativeRig:
-    def __init__(self, user, folder, *options):
-        self.user, self.folder, self.options = user, folder, options
+    def __init__(self, user, folder, *options, **how):
+        self.user, self.folder = user, folder
         self.client = User(folder / "client")
         self.events = Events(folder / "events")
-        self.host = user.start_host("--no-web", "--output", self.events.path, *options)
+        self.host = user.start_host("--no-web", "--output", self.events.path, *options, **how)
         self._files = itertools.count()
 
     def restart_host(self):

@@ -1,0 +1,135 @@
+import Basics
+import Controls
+import Link
+import Motion
+import Profiles
+import Seeded
+import Wire
+
+/// The real sender and the real sessions, with a seeded network and a simulated clock between them.
+struct Simulation {
+    struct Weather {
+        var loss = 0.0
+        var duplicates = 0.0
+        /// Each copy takes up to this long, which reorders them.
+        var jitter: Seconds = 0
+    }
+
+    private typealias Flight = (arrival: Seconds, isForHost: Bool, bytes: [UInt8])
+
+    /// Counts per radian at the default sensitivity.
+    static let gain = 2000.0
+
+    var sender: FrameSender
+    var weather: Weather
+    var chance: Seeded
+    private(set) var sessions = Simulation.host(seed: 1)
+    private(set) var now: Seconds = 100
+    /// What the desktop got: keys as in `+KEY_A`, and horizontal steps.
+    private(set) var keys: [String] = []
+    private(set) var steps: [Int] = []
+    private(set) var lastFrame = Frame()
+    private var flights: [Flight] = []
+
+    /// The sequence numbers start near the point where they wrap.
+    init(seed: Int = 0, _ weather: Weather = Weather()) {
+        self.weather = weather
+        chance = Seeded(seed)
+        sender = FrameSender(client: 9, sequence: .max - UInt32(chance.below(100)))
+    }
+
+    static func key(_ control: Int, isDown: Bool) -> String {
+        (isDown ? "+" : "-") + actions[control]
+    }
+
+    var travel: Int { steps.reduce(0, +) }
+    var endings: [Sessions.Ending] { sessions.notices.compactMap(\.ending) }
+
+    /// Points this many counts to the right.
+    mutating func turn(to counts: Int) {
+        sender.move(Reading(Attitude(roll: 0, pitch: 0, yaw: -Double(counts) / Self.gain), at: now))
+        transmit()
+    }
+
+    mutating func set(_ control: Int, isDown: Bool) {
+        sender.set(UInt8(control), isDown: isDown)
+        transmit()
+    }
+
+    mutating func tap(_ control: Int) {
+        set(control, isDown: true)
+        set(control, isDown: false)
+    }
+
+    mutating func leave() {
+        sender.leave(at: now)
+        run(for: 10, until: \.sender.hasLeft)
+    }
+
+    mutating func restartHost() { sessions = Self.host(seed: 1000) }
+
+    mutating func run(for span: Seconds, until isDone: (Simulation) -> Bool = { _ in false }) {
+        let end = now + span
+        transmit()
+        while now < end, !isDone(self) {
+            now = min(end, sender.deadline, flights.last?.arrival ?? .infinity)
+            sessions.expire(at: now)
+            while let flight = flights.last, flight.arrival <= now { land(flights.removeLast()) }
+            collectReports()
+            transmit()
+        }
+    }
+
+    private static let actions = [
+        "BTN_LEFT", "BTN_RIGHT", "KEY_LEFT", "KEY_RIGHT", "KEY_DOWN", "KEY_UP", "KEY_I", "KEY_J",
+        "KEY_A", "KEY_B", "KEY_C", "KEY_D", "KEY_E", "KEY_F", "KEY_G", "KEY_H",
+    ]
+    private static let client = Sender(.dtls, from: Endpoint(.any, port: 1), device: 1)
+
+    private static func host(seed: UInt32) -> Sessions {
+        var sessions = Sessions(
+            layouts: Layouts(standard: Profile.classic.layout), settings: MotionSettings(mode: .aim),
+            allowing: [], seed: seed)
+        sessions.admit(PairedPlayer(id: 1, name: "Client"))
+        return sessions
+    }
+
+    private mutating func transmit() {
+        if let frame = sender.nextFrame(at: now) { launch(frame, isForHost: true) }
+    }
+
+    private mutating func launch(_ bytes: [UInt8], isForHost: Bool) {
+        guard !chance.chance(weather.loss) else { return }
+        for _ in 0..<(chance.chance(weather.duplicates) ? 2 : 1) {
+            let arrival = now + 0.001 + chance.number(0...weather.jitter)
+            // The next to arrive is last.
+            let place = flights.firstIndex { $0.arrival <= arrival } ?? flights.count
+            flights.insert((arrival, isForHost, bytes), at: place)
+        }
+    }
+
+    private mutating func land(_ flight: Flight) {
+        flight.bytes.withUnsafeBytes { bytes in
+            guard flight.isForHost else {
+                if let answer = try? Acknowledgement(decoding: bytes) { sender.receive(answer, at: now) }
+                return
+            }
+            if let received = try? ReceivedFrame(decoding: bytes) { lastFrame = received.frame }
+            guard let answer = sessions.receive(frame: bytes, from: Self.client, at: now).acknowledgement
+            else {
+                return
+            }
+            var reply = [UInt8](repeating: 0, count: Acknowledgement.size)
+            reply.withUnsafeMutableBytes(answer.encode(into:))
+            launch(reply, isForHost: false)
+        }
+    }
+
+    private mutating func collectReports() {
+        for report in sessions.desktop.reports {
+            if case .key(let key, let isDown, _) = report { keys.append("\(isDown ? "+" : "-")\(key)") }
+            if case .movement(.by(let dx, _)) = report { steps.append(Int(dx)) }
+        }
+        sessions.desktop.clearReports()
+    }
+}

@@ -1,0 +1,106 @@
+import Basics
+import Link
+import Posix
+import Store
+import Wire
+
+@testable import Discovery
+@testable import Remote
+
+let desk = Endpoint(IPAddress("192.0.2.1")!, port: 1)
+let deskByIPv6 = Endpoint(IPAddress("2001:db8::1")!, port: 1)
+let secret = String(repeating: "5e", count: 16)
+
+/// A link that does what the test says, and touches no network.
+final class PuppetLink: HostLink {
+    let isSecure: Bool
+    var status = LinkStatus.connecting(desk)
+    var acceptance: Acceptance?
+    var calls: [String] = []
+    let sockets: [Int32] = [7]
+    let deadline = Seconds.infinity
+    let roundTrip: Seconds? = nil
+    let acknowledgement: Acknowledgement? = nil
+    let isSettled = true
+
+    init(isSecure: Bool) { self.isSecure = isSecure }
+
+    func advance(at _: Seconds) {}
+    func move(_ reading: Reading, at _: Seconds) { calls.append("yaw \(reading.attitude.yaw)") }
+    func set(_ button: ClassicButton, isDown: Bool, at _: Seconds) {
+        calls.append("\(isDown ? "+" : "-")\(button.letter)")
+    }
+    func recentre(at _: Seconds) {}
+    func askForReceipt(at _: Seconds) {}
+    func leave(at _: Seconds) { calls.append("goodbye") }
+}
+
+final class PuppetBrowser: HostBrowser {
+    var result = Result<Browser.Findings, Failure>.success(Browser.Findings())
+    let sockets: [Int32] = [8]
+    let deadline: Seconds = 3
+
+    func findings() throws(Failure) -> Browser.Findings { try result.get() }
+}
+
+/// A journey whose surroundings and clock are the test's.
+final class Stage: Surroundings {
+    private(set) var journey: Journey!
+    private(set) var states: [RemoteControl.State] = []
+    private(set) weak var browser: PuppetBrowser?
+    private(set) var links: [PuppetLink] = []
+    private(set) var targets: [Target] = []
+    var browserFailure: Failure?
+    var now: Seconds = 0
+    private var finishRoute: (Result<Route, Failure>) -> Void = { _ in }
+
+    init() { journey = Journey(in: self) { [unowned self] in states.append($0) } }
+
+    /// The states so far, without their details.
+    var names: [String] { states.map { String("\($0)".prefix { $0 != "(" }) } }
+
+    func browse() throws(Failure) -> any HostBrowser {
+        if let browserFailure { throw browserFailure }
+        let made = PuppetBrowser()
+        browser = made
+        return made
+    }
+
+    func findRoute(to target: Target, finish: @escaping @Sendable (Result<Route, Failure>) -> Void) {
+        targets.append(target)
+        finishRoute = finish
+    }
+
+    func link(along _: Route, isSecure: Bool, at _: Seconds) -> any HostLink {
+        links.append(PuppetLink(isSecure: isSecure))
+        return links[links.count - 1]
+    }
+
+    func announce(_ names: String..., at endpoints: [Endpoint] = [desk], isSettled: Bool = true) {
+        var findings = Browser.Findings()
+        findings.services = names.map { Service(name: $0, endpoints: endpoints, details: Details(name: $0)) }
+        findings.isSettled = isSettled
+        browser?.result = .success(findings)
+        journey.advance(at: now)
+    }
+
+    func connect() { journey.connect(to: HostAndPort(host: "desk", port: 1), link: nil, at: now) }
+
+    /// Finishes the look-up with a client that has paired at this address, if any.
+    func resolve(pairedAt place: String? = "\(desk)") {
+        let known = place.map { [KnownHost(link: "link:1", key: [1], address: $0)] } ?? []
+        resolve(.success(Route(to: [desk, deskByIPv6], named: "desk", link: nil, known: known)))
+    }
+
+    func resolve(_ result: Result<Route, Failure>) {
+        finishRoute(result)
+        journey.advance(at: now)
+    }
+
+    func link(becomes statuses: LinkStatus...) {
+        for status in statuses {
+            links.last?.status = status
+            journey.advance(at: now)
+        }
+    }
+}
