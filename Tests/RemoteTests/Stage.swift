@@ -11,6 +11,11 @@ let desk = Endpoint(IPAddress("192.0.2.1")!, port: 1)
 let deskByIPv6 = Endpoint(IPAddress("2001:db8::1")!, port: 1)
 let secret = String(repeating: "5e", count: 16)
 
+extension RemoteControl.State {
+    /// The case, without its details.
+    var name: String { String("\(self)".prefix { $0 != "(" }) }
+}
+
 /// A link that does what the test says, and touches no network.
 final class PuppetLink: HostLink {
     let isSecure: Bool
@@ -56,8 +61,7 @@ final class Stage: Surroundings {
 
     init() { journey = Journey(in: self) { [unowned self] in states.append($0) } }
 
-    /// The states so far, without their details.
-    var names: [String] { states.map { String("\($0)".prefix { $0 != "(" }) } }
+    var names: [String] { states.map(\.name) }
 
     func browse() throws(Failure) -> any HostBrowser {
         if let browserFailure { throw browserFailure }
