@@ -105,7 +105,7 @@ def test_junk_forgeries_and_replays_change_nothing_in_a_session(rig, proxy):
     replay = rig.replay(rig.link(), (0, 0, "K"), (0, 0, "A"), (600, 0, "A"), via=proxy)
     expected = [*tap("K"), (KEYS["A"], 1)]
     rig.events.expect("edges", expected)
-    chance = random.Random(5)
+    chance, injected = random.Random(5), {}
     for direction in (UP, DOWN):
         genuine = proxy.sent(direction)
         bad = [b"", *genuine, *(record(ALERT, epoch, bytes([2, 115])) for epoch in range(3))]
@@ -116,10 +116,14 @@ def test_junk_forgeries_and_replays_change_nothing_in_a_session(rig, proxy):
             bad += [record(kind, epoch, chance.randbytes(size)) for epoch in range(3) for size in (0, 2, 131)]
         for datagram in bad:
             proxy.inject(direction, datagram)
+        injected[direction] = sum(datagram[:1] == bytes([DATA]) for datagram in bad)
         answered = len(proxy.sent(DOWN))
         wait_for(lambda answered=answered: any(each[0] == DATA for each in proxy.sent(DOWN)[answered + 3 :]))
 
-    assert (rig.events.edges, sum(rig.status()["drops"].values()) > 40) == (expected, True)
+    wait_for(
+        lambda: rig.status()["drops"]["notAuthentic"] >= injected[UP], "every false record to be counted"
+    )
+    assert rig.events.edges == expected
     assert replay.stop() == 143
     rig.host.wait_for_log("Player 1, .* said goodbye")
     assert "Player 2" not in rig.host.log
