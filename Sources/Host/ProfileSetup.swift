@@ -24,5 +24,7 @@ func profileCommands(_ profiles: ProfileLibrary, input: InputHub, devices: Devic
         let calibration = try loop.call { [corner = given.corner] in try input.mark(corner, for: player) }
         return try (calibration.map { try profiles.save($0, for: caller) } ?? profiles.layouts[player]).json
     }
-    return profiles.commands(forgetMode: devices.forgetMode) + [calibrate]
+    return profiles.commands(forgetMode: devices.forgetMode, forgetSensitivity: devices.forgetSensitivity) + [
+        calibrate
+    ]
 }

@@ -43,9 +43,12 @@ private struct ProfileEdit: Decodable {
 }
 
 extension ProfileLibrary {
-    /// These need no running host. `forgetMode` drops a device's own mode, which would hide that of the profile
-    /// that it has just chosen or edited.
-    package func commands(forgetMode: @escaping @Sendable (Int) throws -> Void) -> [Command] {
+    /// These need no running host. The two functions drop a device's own setting, which would hide that of the
+    /// profile that it has just chosen or edited.
+    package func commands(
+        forgetMode: @escaping @Sendable (Int) throws -> Void,
+        forgetSensitivity: @escaping @Sendable (Int) throws -> Void
+    ) -> [Command] {
         [
             Command("profile.list", right: .control, summary: "List the profiles") { (_: Empty, _) in
                 let shelf = self.current
@@ -74,9 +77,12 @@ extension ProfileLibrary {
             ) {
                 (given: ProfileEdit, caller) in
                 let profile = try Self.read(given.profile, from: caller)
-                let mode = self.layouts[caller.player].profile.mode
+                let before = self.layouts[caller.player].profile
                 let saved = try self.change { try $0.edit(profile, as: caller.player, from: given.revision) }
-                if let player = caller.player, profile.mode != mode { try forgetMode(player) }
+                if let player = caller.player {
+                    if profile.mode != before.mode { try forgetMode(player) }
+                    if profile.sensitivity != before.sensitivity { try forgetSensitivity(player) }
+                }
                 return saved.json
             },
             Command("profile.use", right: .control, summary: "Make a profile the host's") {

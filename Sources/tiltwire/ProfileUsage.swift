@@ -64,8 +64,9 @@ let profileUsage = Usage(
 
 private func callProfiles<Reply: Decodable>(_ command: String, _ arguments: some Encodable) throws -> Reply {
     try callStored(command, arguments) { database in
-        try ProfileLibrary(database: database, warn: { Console.messages.print($0) })
-            .commands(forgetMode: DeviceService(database: database).forgetMode)
+        let devices = try DeviceService(database: database)
+        return try ProfileLibrary(database: database, warn: { Console.messages.print($0) })
+            .commands(forgetMode: devices.forgetMode, forgetSensitivity: devices.forgetSensitivity)
     }
 }
 

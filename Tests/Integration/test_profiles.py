@@ -145,3 +145,12 @@ def test_a_command_runs_with_the_rights_of_whoever_pressed(user):
     stream = admin.events()
     Player(admin.socket().exchange).send(("A", 1))
     assert stream.event("device", lambda device: device["sensitivity"] == 0.25)
+
+
+def test_editing_a_setting_beats_the_editors_own(user):
+    phone = Browser(user, Rig(user).host).pair()
+    seen = phone.call("device.set", {"mode": "pointer", "sensitivity": 0.9}).json["profile"]
+    edited = document(motion={"mode": "gyro", "sensitivity": 0.2})
+    assert phone.call("profile.save", {"profile": edited, "revision": seen["revision"]}).status == 200
+    device = phone.call("device.get").json
+    assert (device["mode"], device["sensitivity"]) == ("gyro", 0.2)

@@ -12,17 +12,19 @@ extension Section {
     static let scale = Section(name: "scale") { bench, _ in
         guard let other = bench.secondProcessor(for: "sixteen players") else { return }
         try Processors.pin(to: [other])
-        for transport in [Transport.webSocket, .dtls] { try compareCrowds(on: transport, bench) }
+        for transport in Transport.all { try compareCrowds(on: transport, bench) }
     }
 }
 
 private func compareCrowds(on transport: Transport, _ bench: Bench) throws {
-    let servers = try (0..<2).map { _ in try Server(.tiltwire("--profile", "gamepad"), on: bench) }
+    // A classic client can move a stick only by tilting.
+    let profile = transport.id == Transport.classic.id ? "wheel" : "gamepad"
+    let servers = try (0..<2).map { _ in try Server(.tiltwire("--profile", profile), on: bench) }
     let openers = try zip([1, players], servers).map { count, server in
         try (0..<count).map { _ in try transport.prepare(server) }
     }
     let crowds = try zip(servers, openers).map { server, openers in
-        Crowd(try openers.compactMap { try $0() as? FramePlayer }, on: server)
+        Crowd(try openers.map { try $0() }, on: server)
     }
     // Short turns give both the same spells of the machine, and keep the sessions of the one that waits alive.
     let turn = 12 * players
@@ -47,7 +49,7 @@ private func compareCrowds(on transport: Transport, _ bench: Bench) throws {
     ]
     bench.report.lineups.append(
         Lineup(
-            id: "scale.\(transport.id)", title: "Gamepads on \(transport.name), 4000 frames a second in all",
+            id: "scale.\(transport.id)", title: "Gamepads on \(transport.name), 4000 packets a second in all",
             output: Output.fifo.name, entrants: entrants, runs: runs))
     bench.report.figures += [
         Figure(
@@ -68,11 +70,11 @@ private final class Crowd {
 
     private(set) var edgesSent = 0
     private(set) var edgesSeen = 0
-    private let members: [FramePlayer]
+    private let members: [any Player]
     private let server: Server
     private var sent = 0
 
-    init(_ members: [FramePlayer], on server: Server) {
+    init(_ members: [any Player], on server: Server) {
         self.members = members
         self.server = server
     }
@@ -94,17 +96,21 @@ private final class Crowd {
             let elapsed = uptime() - start
             guard !events.isEmpty else { throw server.child.failure("made no event of a frame") }
 
-            try player.takeAnswer()
+            try (player as? FramePlayer)?.takeAnswer()
             edgesSeen += try (events + server.takeEvents()).count { $0.type == EV_KEY }
             times.append(elapsed * 1e6)
         }
         return times
     }
 
-    private func nextPacket(of player: FramePlayer, step: Int) throws -> [UInt8] {
+    private func nextPacket(of player: any Player, step: Int) throws -> [UInt8] {
         let isDown = (step / 10).isMultiple(of: 2)
         let edges = step.isMultiple(of: 10) ? [Frame.Edge(control: Self.button, isDown: isDown)] : []
         edgesSent += edges.count
+        guard let player = player as? FramePlayer else {
+            let tilt = ClassicPacket.rotation(roll: step.isMultiple(of: 2) ? 0.4 : -0.4, pitch: 0, yaw: 0)
+            return (edges.isEmpty ? tilt : .button(ClassicButton.allCases[0], down: isDown)).bytes
+        }
         let axis = Frame.Axis(control: Self.stick, x: step.isMultiple(of: 2) ? 20000 : -20000, y: 0)
         return try player.nextPacket(axes: [axis], held: isDown ? [Self.button] : [], edges: edges)
     }

@@ -74,7 +74,7 @@ private func storedCommands(in database: Database) throws -> [Command] {
         database: database, log: { _ in }, onChange: {},
         willSend: { Interruption.meansUnknownOutcome(json: true) })
     return try TokenService(database: database).commands + devices.commands + relays.commands
-        + profiles.commands(forgetMode: devices.forgetMode)
+        + profiles.commands(forgetMode: devices.forgetMode, forgetSensitivity: devices.forgetSensitivity)
 }
 
 private func arguments(from operand: String?) throws -> JSONValue {
