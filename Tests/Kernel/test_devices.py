@@ -6,8 +6,6 @@ import shutil
 import subprocess
 import tempfile
 
-import pytest
-
 import recordings
 from classic import IDS, Remote, button, rotation
 from events import BTN_LEFT, EV_ABS, EV_KEY, EV_REL, X, Y, tap
