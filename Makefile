@@ -39,7 +39,7 @@ programs:
 # A folder of its own, because SwiftPM builds one thing at a time in each.
 test-logic:
 	swift build --scratch-path .build/logic --product tiltwirePackageTests
-	swift test --scratch-path .build/logic --skip-build --disable-xctest
+	swift test --scratch-path .build/logic --skip-build --disable-xctest --quiet
 
 test-kernel:
 	Tests/Support/with-uinput $(PYTEST) Tests/Kernel

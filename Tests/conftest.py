@@ -1,6 +1,14 @@
+import signal
+
 import pytest
 
 from programs import User
+
+# A run in the background or under nohup ignores these, and so would the programs under test. A handler,
+# unlike ignoring, is not inherited.
+for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture

@@ -125,12 +125,12 @@ def test_a_classic_packet_costs_one_write_and_no_allocation(user, counter, tmp_p
 def test_gyro_aim_and_gamepads_allocate_nothing_either(user, counter, tmp_path, options):
     host = CountedHost(user, counter, tmp_path, *options)
     remote = Remote(host.program.port).sync().sync(turn(-1))
-    before = host.counts()
+    before, reports = host.counts(), len(Events(host.output).reports)
     send(remote, [rotation(0.3 * (step % 2), 0.1 * (step % 2)) for step in range(PACKETS)])
     send(remote, map(press, range(PACKETS)))
     cost = host.counts().since(before)
     assert (cost.own, cost.library) == (0, 0)
-    assert cost.writes == len(Events(host.output).reports) > PACKETS
+    assert cost.writes == len(Events(host.output).reports) - reports > PACKETS
 
 
 def test_pings_and_junk_cost_no_write_and_no_allocation(user, counter, tmp_path):

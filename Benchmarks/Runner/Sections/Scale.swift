@@ -108,7 +108,7 @@ private final class Crowd {
         let edges = step.isMultiple(of: 10) ? [Frame.Edge(control: Self.button, isDown: isDown)] : []
         edgesSent += edges.count
         guard let player = player as? FramePlayer else {
-            let tilt = ClassicPacket.rotation(roll: step.isMultiple(of: 2) ? 0.4 : -0.4, pitch: 0, yaw: 0)
+            let tilt = ClassicPacket.rotation(roll: 0.05 * Double(step % 10 + 1), pitch: 0, yaw: 0)
             return (edges.isEmpty ? tilt : .button(ClassicButton.allCases[0], down: isDown)).bytes
         }
         let axis = Frame.Axis(control: Self.stick, x: step.isMultiple(of: 2) ? 20000 : -20000, y: 0)
