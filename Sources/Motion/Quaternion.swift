@@ -5,6 +5,8 @@ import Glibc
 extension Attitude {
     /// The quaternion need not be of unit length.
     package init(quaternion: SIMD4<Float>) {
+        // Single precision is all that the quaternion has, and needs none of libm's tables.
+        func angle(_ y: Double, _ x: Double) -> Double { Double(atan2f(Float(y), Float(x))) }
         let q = SIMD4<Double>(quaternion)
         let (w, x, y, z) = (q[0], q[1], q[2], q[3])
         let (ww, xx, yy, zz) = (w * w, x * x, y * y, z * z)
@@ -13,14 +15,14 @@ extension Attitude {
         let forward = ww - xx + yy - zz
         let up = 2 * (y * z + w * x)
         let level = (right * right + forward * forward).squareRoot()
-        let pitch = atan2(up, level)
+        let pitch = angle(up, level)
         if level > 1e-4 {
             self.init(
-                roll: atan2(2 * (w * y - x * z), ww - xx - yy + zz), pitch: pitch, yaw: atan2(-right, forward)
+                roll: angle(2 * (w * y - x * z), ww - xx - yy + zz), pitch: pitch, yaw: angle(-right, forward)
             )
         } else {
             // Straight up or down, roll and yaw turn about the same axis.
-            self.init(roll: 0, pitch: pitch, yaw: atan2(2 * (x * y + w * z), ww + xx - yy - zz))
+            self.init(roll: 0, pitch: pitch, yaw: angle(2 * (x * y + w * z), ww + xx - yy - zz))
         }
     }
 

@@ -91,7 +91,7 @@ def test_a_real_recording_moves_the_real_mouse(user):
 def test_a_user_without_access_is_told_the_rule():
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o777)
-        command = [shutil.copy(TILTWIRE, folder), "host", *host_arguments("--output", "uinput")]
+        command = [shutil.copy(TILTWIRE, f"{folder}/program"), "host", *host_arguments("--output", "uinput")]
         nobody = {"user": 65534, "group": 65534, "extra_groups": [], "env": {"XDG_DATA_HOME": folder}}
         result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, **nobody)
     assert result.returncode == 1
