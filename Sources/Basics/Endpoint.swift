@@ -13,6 +13,11 @@ package struct Endpoint: Hashable, Sendable, CustomStringConvertible {
         self.scope = scope
     }
 
+    /// Spelt out, since other modules call the compiler's own through a table.
+    package static func == (one: Endpoint, other: Endpoint) -> Bool {
+        one.port == other.port && one.address.bits == other.address.bits && one.scope == other.scope
+    }
+
     package init(_ raw: sockaddr_in6) {
         self.init(IPAddress(raw.sin6_addr), port: UInt16(bigEndian: raw.sin6_port), scope: raw.sin6_scope_id)
     }

@@ -21,11 +21,7 @@ package struct Sender: Equatable, Sendable {
         self.link = link
     }
 
-    /// Spelt out, since `==` on another module's type is a call through a table.
-    func isClassic(at peer: Endpoint) -> Bool {
-        endpoint.port == peer.port && endpoint.address.bits == peer.address.bits
-            && endpoint.scope == peer.scope && device == nil
-    }
+    func isClassic(at peer: Endpoint) -> Bool { device == nil && endpoint == peer }
 }
 
 /// A paired device that may send input, with the settings in which it departs from the host's.

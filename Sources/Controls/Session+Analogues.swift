@@ -15,7 +15,6 @@ extension Session {
 
     /// An analogue control that the frame leaves out is at rest.
     mutating func moveAnalogues(as received: ReceivedFrame, _ desktop: inout Desktop) {
-        guard !layout.analogueControls.isEmpty else { return }
         var touch = SIMD8<Int32>.zero
         for (slot, control) in layout.analogueControls.enumerated() {
             var given: SIMD2<Int16>?

@@ -9,17 +9,8 @@ extension Session {
         if frame.pictureRotation != stream.pictureRotation { pictureDidRotate() }
         if frame.recentreCount != stream.recentreCount { recentre() }
         follow(frame, &desktop)
-        moveAnalogues(as: received, &desktop)
-
-        let alreadyTaken = Int(Int32(truncatingIfNeeded: stream.edgesTaken &- frame.firstEdge))
-        for index in stride(from: max(alreadyTaken, 0), to: received.edgeCount, by: 1) {
-            let edge = received.edge(index)
-            if let control = layout.control(edge.control, revision: frame.revision) {
-                set(control, down: edge.isDown, &desktop)
-            }
-            stream.outdated[edge.control] = false
-            stream.edgesTaken = frame.firstEdge &+ UInt32(index + 1)
-        }
+        if !layout.analogueControls.isEmpty { moveAnalogues(as: received, &desktop) }
+        if received.edgeCount > 0 { takeEdges(of: received, &stream, &desktop) }
         hold(exactly: received, &stream, &desktop)
 
         stream.isStarted = true
@@ -34,6 +25,22 @@ extension Session {
             attitude: frame.attitude.map(Attitude.init(quaternion:)), rates: frame.gyro?.rates,
             acceleration: frame.acceleration, time: Double(frame.sensorTime) / 1e6)
         follow(reading, turned: frame.gyro?.sum, &desktop)
+    }
+
+    @inline(never)
+    private mutating func takeEdges(
+        of received: ReceivedFrame, _ stream: inout FrameStream, _ desktop: inout Desktop
+    ) {
+        let frame = received.frame
+        let alreadyTaken = Int(Int32(truncatingIfNeeded: stream.edgesTaken &- frame.firstEdge))
+        for index in stride(from: max(alreadyTaken, 0), to: received.edgeCount, by: 1) {
+            let edge = received.edge(index)
+            if let control = layout.control(edge.control, revision: frame.revision) {
+                set(control, down: edge.isDown, &desktop)
+            }
+            stream.outdated[edge.control] = false
+            stream.edgesTaken = frame.firstEdge &+ UInt32(index + 1)
+        }
     }
 
     private mutating func hold(
@@ -52,6 +59,6 @@ extension Session {
             wanted[control] = true
             set(control, down: true, isFresh: false, &desktop)
         }
-        release(held.subtracting(wanted), &desktop)
+        if held != wanted { release(held.subtracting(wanted), &desktop) }
     }
 }

@@ -20,12 +20,9 @@ extension Sessions {
         do { received = try ReceivedFrame(decoding: bytes) } catch { return FrameOutcome(drop: Drop(error)) }
         let frame = received.frame
 
-        let found = all.indices.first {
-            all[$0].sender.device == sender.device && all[$0].stream?.client == frame.client
-        }
-        guard let index = unlessExpired(found, at: now), let stream = all[index].stream else {
-            return open(for: frame, from: sender, at: now)
-        }
+        guard let index = unlessExpired(index(of: frame.client, on: sender.device), at: now),
+            let stream = all[index].stream
+        else { return open(for: frame, from: sender, at: now) }
         guard frame.session == stream.token || frame.session == 0 else {
             return refuse(frame, of: sender, .noSession)
         }
@@ -47,6 +44,14 @@ extension Sessions {
         return outcome
     }
 
+    /// Through a pointer, since the array would copy each session that it looks at.
+    private func index(of client: UInt32, on device: Int?) -> Int? {
+        all.withUnsafeBufferPointer { all in
+            all.indices.first { all[$0].sender.device == device && all[$0].stream?.client == client }
+        }
+    }
+
+    @inline(never)
     private mutating func open(for frame: Frame, from sender: Sender, at now: Seconds) -> FrameOutcome {
         guard let device = sender.device, players[device] != nil else {
             return FrameOutcome(drop: .notAllowed)
@@ -64,6 +69,7 @@ extension Sessions {
         }
     }
 
+    @inline(never)
     private func refuse(_ frame: Frame, of sender: Sender, _ drop: Drop) -> FrameOutcome {
         let status: Acknowledgement.Status = drop == .hostFull ? .full : .ended
         return FrameOutcome(

@@ -12,8 +12,9 @@ package struct Headers: ExpressibleByDictionaryLiteral, Sendable {
 
 /// One client's connection. Use it on the loop only. Once it has closed, everything here does nothing.
 package final class Connection {
-    private var raw: OpaquePointer?
-    var delegate: (any ConnectionDelegate)?
+    // One thread uses these, so the run-time checks are only cost.
+    @exclusivity(unchecked) private var raw: OpaquePointer?
+    @exclusivity(unchecked) var delegate: (any ConnectionDelegate)?
 
     init(_ raw: OpaquePointer) { self.raw = raw }
 

@@ -39,10 +39,12 @@ struct ByteReader {
         return value
     }
 
+    @inline(__always)
     mutating func vector(within limit: Float) throws(Malformed) -> SIMD3<Float> {
         SIMD3(try float(within: limit), try float(within: limit), try float(within: limit))
     }
 
+    @inline(__always)
     mutating func slice(_ count: Int) throws(Malformed) -> UnsafeRawBufferPointer {
         guard remaining >= count else { throw .wrongLength }
         defer { offset += count }

@@ -1,5 +1,6 @@
 /// A decoded frame. Its lists still lie in the received bytes, which must outlive it.
 package struct ReceivedFrame {
+    private static var fixedSize: Int { 102 }
     private static var axisSize: Int { 5 }
     private static var edgeSize: Int { 2 }
     /// Far beyond any phone's sensors, in radians per second and in g alike.
@@ -15,6 +16,8 @@ package struct ReceivedFrame {
     package init(decoding bytes: UnsafeRawBufferPointer) throws(Malformed) {
         var reader = ByteReader(bytes)
         guard try reader.read() == Frame.version, try reader.read() == Frame.type else { throw .unknownType }
+        // This lets the compiler drop the check of each read.
+        guard bytes.count >= Self.fixedSize else { throw .wrongLength }
         let flags = Frame.Flags(rawValue: try reader.read())
         frame.isGoodbye = flags.contains(.goodbye)
         frame.pictureRotation = try reader.read()
