@@ -49,7 +49,8 @@ export class PlayScreen {
     this.wakeLock = new WakeLock();
     this.slider = new SensitivitySlider((sensitivity) => this.save({ sensitivity }));
     this.modes = [...byId("modes").querySelectorAll("button")];
-    this.name = "";
+    /** @type {import("./host.js").Device | null} */
+    this.device = null;
     this.shown = false;
     this.refresh = 0;
     this.newsTimer = 0;
@@ -63,7 +64,8 @@ export class PlayScreen {
     }
     const name = field("name");
     name.addEventListener("keydown", (event) => event.key === "Enter" && name.blur());
-    name.addEventListener("change", () => this.save({ name: name.value.trim() }).catch(() => (name.value = this.name)));
+    const restoreName = () => (name.value = this.device ? this.device.name : "");
+    name.addEventListener("change", () => this.save({ name: name.value.trim() }).catch(restoreName));
   }
 
   /** Call it straight from a tap, which both the sensors and the wake lock need. */
@@ -109,7 +111,7 @@ export class PlayScreen {
     if (device.mode !== "pointer") this.calibration.close();
     this.slider.show(device.sensitivity);
     for (const button of this.modes) button.setAttribute("aria-pressed", String(button.value === device.mode));
-    this.name = device.name;
+    this.device = device;
     if (document.activeElement !== field("name")) field("name").value = device.name;
   }
 
@@ -136,7 +138,10 @@ export class PlayScreen {
   /** @param {object} settings */
   async save(settings) {
     try {
-      this.show(await this.host.call("device.set", settings));
+      const before = this.device;
+      const saved = await this.host.call("device.set", settings);
+      // The host's event may have come first, and may be newer than this answer.
+      if (this.device === before) this.show(saved);
       tell(byId("notice"), "");
     } catch (error) {
       tell(byId("notice"), `That was not saved. ${messageOf(error)}`);

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import signal
 
 import pytest
@@ -40,6 +41,26 @@ def expect_axes(desk, **wanted):
         return {name: latest[code] for name, code in AXES.items() if latest.get(code)}
 
     wait_for(lambda: axes() == pytest.approx(wanted, rel=0.03), lambda: f"{axes()} to be {wanted}")
+
+
+def test_a_late_answer_does_not_bring_an_old_profile_back(desk):
+    phone = desk.player()
+    held = []
+    phone.page.route(re.compile("device.set"), lambda route: held.append(route))
+    phone.field("Device name").fill("Blue")
+    phone.field("Device name").press("Enter")
+    wait_for(lambda: phone.page.title() and held)
+    answer = held[0].fetch(headers=held[0].request.all_headers())
+    assert answer.json()["profile"]["name"] == "classic"
+    assert desk.user.run("profile", "use", "shooter").returncode == 0
+    expect(phone.button("Jump")).to_be_visible()
+
+    # Taking the answer clears the notice, which shows that the page has had it.
+    notice = phone.page.locator("#notice")
+    notice.evaluate("notice => Object.assign(notice, {textContent: 'Waiting', hidden: false})")
+    held[0].fulfill(response=answer)
+    expect(notice).to_be_hidden()
+    assert phone.button("Jump").is_visible()
 
 
 def test_a_gamepad_under_four_fingers_with_its_number_and_rumble(idle_desk):
