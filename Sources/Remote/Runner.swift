@@ -114,7 +114,7 @@ final class Runner: Sendable {
         }
     }
 
-    private func publishFeedback(of journey: Journey) {
+    func publishFeedback(of journey: Journey) {
         let news = journey.link?.acknowledgement.map {
             RemoteControl.Feedback(
                 gamepad: Int($0.gamepad), strongRumble: Double($0.strongRumble) / 255,

@@ -25,7 +25,7 @@ final class PuppetLink: HostLink {
     let sockets: [Int32] = [7]
     let deadline = Seconds.infinity
     let roundTrip: Seconds? = nil
-    let acknowledgement: Acknowledgement? = nil
+    var acknowledgement: Acknowledgement?
     let isSettled = true
 
     init(isSecure: Bool) { self.isSecure = isSecure }

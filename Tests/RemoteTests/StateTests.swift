@@ -39,6 +39,19 @@ extension Stage {
         "connected",
     ]
 
+    @Test func rumbleReachesTheProgramAndStopsWithTheLink() {
+        let (stage, runner) = (Stage(in: "connected"), Runner(deviceName: nil, folder: nil))
+        var answer = Acknowledgement(.live, answering: Frame(), revision: 1)
+        (answer.gamepad, answer.strongRumble, answer.weakRumble) = (3, 255, 51)
+        stage.links.last?.acknowledgement = answer
+        runner.publishFeedback(of: stage.journey)
+        #expect(runner.feedback.value == .init(gamepad: 3, strongRumble: 1, weakRumble: 0.2))
+
+        stage.journey.leave(at: 0)
+        runner.publishFeedback(of: stage.journey)
+        #expect(runner.feedback.value == .init())
+    }
+
     @Test(arguments: all, ["menu", "browsing", "resolving"])
     func anyStateIsLeftAtOnceAndWhatItRanStops(name: String, next: String) {
         let stage = Stage(in: name)
