@@ -7,18 +7,12 @@ import Posix
 
 /// Runs the commands that controls are bound to, with the rights of whoever pressed, and tells them the
 /// outcome. It belongs to the loop.
-final class BoundCommands: @unchecked Sendable {
-    /// With these and the web's commands all running, workers are still left for the command line.
-    private static let limit = 8
-    private static let limitPerDevice = 4
-
+final class BoundCommands {
     private let router: Router
     private let devices: DeviceService
     private let followers: Followers
-    private let loop: Loop
-    private let workers: Workers
+    private let errands: Errands
     private let log: Log
-    private var running: [String] = []
     private var complaints = Throttle(burst: 5, interval: 10)
 
     init(router: Router, devices: DeviceService, followers: Followers, loop: Loop, workers: Workers, log: Log)
@@ -26,32 +20,21 @@ final class BoundCommands: @unchecked Sendable {
         self.router = router
         self.devices = devices
         self.followers = followers
-        self.loop = loop
-        self.workers = workers
         self.log = log
+        errands = Errands(limit: Workers.limit / 4, loop: loop, workers: workers)
     }
 
     func run(_ press: Desktop.CommandPress) {
         guard let device = press.sender.device.flatMap({ devices.device(String($0)) }) else {
             return complain(of: press, "runs a command, which only paired devices may do.")
         }
-        let id = device.id
-        let caller = Caller(rights: device.rights, device: id, givenAt: uptime())
-        let hasStarted =
-            running.count < Self.limit && running.count { $0 == id } < Self.limitPerDevice
-            && workers.submit { [self] in
-                let json = Array((press.control.arguments?.json ?? "").utf8)
-                let outcome = router.call(press.command, json: json, from: caller, at: uptime())
-                loop.post { [self] in
-                    if let index = running.firstIndex(of: id) { running.remove(at: index) }
-                    report(outcome, of: press, to: id)
-                }
-            }
-        guard hasStarted else {
-            let busy = "Too many commands are running, so this press did nothing. Try again in a moment."
-            return report(.failure(Failure(.busy, busy)), of: press, to: id)
+        let caller = Caller(rights: device.rights, device: device.id, givenAt: uptime())
+        errands.run(for: device.id) { [router] in
+            let json = Array((press.control.arguments?.json ?? "").utf8)
+            return try router.call(press.command, json: json, from: caller, at: uptime()).get()
+        } finish: { [self] in
+            report($0, of: press, to: device.id)
         }
-        running.append(id)
     }
 
     private func report(

@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import Engine
 import Posix
 import Tokens
 import WebServer

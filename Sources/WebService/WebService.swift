@@ -52,7 +52,7 @@ package final class WebService: @unchecked Sendable {
         gate = Gate(isPublic: port.options.isPublic, log: log)
         // Tells this run's clock from any other's.
         let run = Secret.hexadecimal(bytes: 8)
-        let errands = Errands(loop: loop, workers: workers)
+        let errands = Errands(limit: Workers.limit / 2, loop: loop, workers: workers)
         audience = Audience(
             router: router, input: input, players: players, devices: devices, phones: phones,
             errands: errands, loop: loop, run: run)

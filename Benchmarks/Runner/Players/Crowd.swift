@@ -50,7 +50,9 @@ final class Crowd {
             if index.isMultiple(of: members.count) { count(try server.takeEvents()) }
         }
         let spent = try server.child.processorTime() - spentBefore
-        while case let events = try server.takeEvents(until: uptime() + 0.1), !events.isEmpty { count(events) }
+        while case let events = try server.takeEvents(until: uptime() + 0.1), !events.isEmpty {
+            count(events)
+        }
         return spent / Double(frames)
     }
 

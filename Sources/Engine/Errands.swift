@@ -1,32 +1,31 @@
 import Basics
-import Engine
 
-/// Hands requests' work to the workers, leaving enough of them that the owner can always revoke a device.
-/// It belongs to the loop.
-final class Errands: @unchecked Sendable {
-    private static let limit = Workers.limit / 2
-    private static let limitPerOwner = 8
-
+/// Hands work to a share of the workers. The shares leave enough of them that the command line can always
+/// revoke a device. It belongs to the loop.
+package final class Errands: @unchecked Sendable {
     private struct LoopBound<Value>: @unchecked Sendable {
         let value: Value
     }
 
     private let loop: Loop
     private let workers: Workers
+    private let limit: Int
     private var owners: [String] = []
 
-    init(loop: Loop, workers: Workers) {
+    /// One owner may have half of `limit`.
+    package init(limit: Int, loop: Loop, workers: Workers) {
+        self.limit = limit
         self.loop = loop
         self.workers = workers
     }
 
     /// `finish` is called once, on the loop.
-    func run<Value: Sendable>(
+    package func run<Value: Sendable>(
         for owner: String, _ work: @escaping @Sendable () throws -> Value,
         finish: @escaping (Result<Value, Failure>) -> Void
     ) {
         let finish = LoopBound(value: finish)
-        let hasRoom = owners.count < Self.limit && owners.count { $0 == owner } < Self.limitPerOwner
+        let hasRoom = owners.count < limit && owners.count { $0 == owner } < limit / 2
         let hasStarted =
             hasRoom
             && workers.submit { [self] in
