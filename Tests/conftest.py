@@ -1,8 +1,12 @@
+import os
 import signal
 
 import pytest
 
 from programs import User
+
+# This machine's own system service may have a real door behind the name "garage".
+os.environ["TILTWIRE_SCOPE"] = "user"
 
 # A run in the background or under nohup ignores these, and so would the programs under test. A handler,
 # unlike ignoring, is not inherited.

@@ -121,7 +121,7 @@ def main() -> None:
         parser.error("--rounds must be at least 2")
 
     with tempfile.TemporaryDirectory() as data:
-        os.environ["XDG_DATA_HOME"] = data
+        os.environ.update(XDG_DATA_HOME=data, TILTWIRE_SCOPE="user")
         os.environ.pop("TILTWIRE_RELAY_SECRET", None)
         figures = compare(str(options.tiltwire.resolve()), options.rounds)
     if options.json:

@@ -12,6 +12,13 @@ extension Usage {
     package func parse(_ words: [String], parents: [String] = []) throws(Failure) -> Request {
         let path = (parents + [name]).joined(separator: " ")
         if parents.isEmpty, words == ["--version"] { return .version }
+        if parents.isEmpty, words == ["--manual"] { return .help(manual) }
+        if parents.isEmpty, words.first == "--completions" {
+            guard words.count == 2, let shell = Shell(rawValue: words[1]) else {
+                throw misuse("--completions takes bash, zsh or fish.", path)
+            }
+            return .help(shell.completions(for: self))
+        }
         if let first = words.first, !first.hasPrefix("-"), !subcommands.isEmpty {
             let rest = Array(words.dropFirst())
             if first == "help" { return try parse(rest + ["--help"], parents: parents) }

@@ -1,4 +1,4 @@
-/// One row of a program's table of commands. Parsing and help are both made from it.
+/// One row of a program's table of commands. Parsing, help, the manual page and completions are made from it.
 package struct Usage: Sendable {
     package let name: String
     package let summary: String
@@ -21,6 +21,11 @@ package struct Usage: Sendable {
         self.subcommands = subcommands
         self.run = run
     }
+
+    /// This command and all below it, each with the words that lead to it.
+    var everyCommand: [(path: String, command: Usage)] {
+        [(name, self)] + subcommands.flatMap(\.everyCommand).map { ("\(name) \($0.path)", $0.command) }
+    }
 }
 
 package struct Option: Sendable {
@@ -30,12 +35,18 @@ package struct Option: Sendable {
     package let value: String?
     package let help: String
     package let repeats: Bool
+    /// Values for a shell to offer.
+    let suggestions: [String]
 
-    package init(_ name: String, _ value: String? = nil, help: String, repeats: Bool = false) {
+    package init(
+        _ name: String, _ value: String? = nil, help: String, repeats: Bool = false,
+        suggestions: [String] = []
+    ) {
         self.name = name
         self.value = value
         self.help = help
         self.repeats = repeats
+        self.suggestions = suggestions
     }
 
     package static let json = Option("--json", help: "Print the result as JSON")

@@ -6,13 +6,15 @@ import Store
 /// A connection to the running host, good for one command.
 package struct HostConnection {
     private let socket: Descriptor
+    package let isSystemService: Bool
 
-    /// Nil if no host is running on the folder.
+    /// Nil if no host is running on the folder. Commands use `find` or `required`, which know the system service.
     package init?(in folder: DataFolder) throws(Failure) {
+        isSystemService = false
         do {
-            socket = try SocketFile(in: folder).connect()
+            socket = try SocketFile(inFolder: folder.path).connect()
         } catch {
-            if [ENOENT, ENOTDIR, ECONNREFUSED].contains(error.code) { return nil }
+            if SocketFile.meansNoListener(error) { return nil }
             throw Failure(
                 .unreachable,
                 "Cannot reach the host in \(folder.path.printable): \(error). "
@@ -20,15 +22,9 @@ package struct HostConnection {
         }
     }
 
-    /// For commands that mean nothing without a host.
-    package static func required(in folder: DataFolder = .current) throws(Failure) -> HostConnection {
-        guard let connection = try HostConnection(in: folder) else {
-            throw Failure(
-                .unreachable,
-                "No host is running on the data folder \(folder.path.printable). Start one with 'tiltwire host'."
-            )
-        }
-        return connection
+    init(toSystemService socket: Descriptor) {
+        self.socket = socket
+        isSystemService = true
     }
 
     /// The host does not begin the command after `startWithin`. `ifUnanswered` is thrown if the request has

@@ -4,7 +4,6 @@ import ControlSocket
 import Engine
 import Glibc
 import Posix
-import Store
 
 /// Serves the router on the control socket. The loop reads each request; a worker runs and answers it.
 final class ControlServer {
@@ -29,19 +28,12 @@ final class ControlServer {
     /// Those whose request is not complete yet, oldest first.
     private var connections: [Connection] = []
 
-    init(in folder: DataFolder, router: Router, loop: Loop, workers: Workers) throws(Failure) {
+    init(_ file: SocketFile, mode: mode_t, router: Router, loop: Loop, workers: Workers) throws(Errno) {
+        self.file = file
         self.router = router
         self.loop = loop
         self.workers = workers
-        do {
-            file = try SocketFile(in: folder)
-            listener = try file.listen()
-        } catch {
-            throw Failure(
-                .failed,
-                "Cannot create the control socket in \(folder.path.printable): \(error). "
-                    + "Set XDG_DATA_HOME to a folder on a local disk.")
-        }
+        listener = try file.listen(mode: mode)
         acceptor = Watcher(on: loop) { [unowned self] in accept() }
         pause = Watcher(on: loop) { [unowned self] in acceptor.watch(readable: listener) }
         acceptor.watch(readable: listener)
@@ -88,7 +80,7 @@ final class ControlServer {
     private static func run(_ line: [UInt8], through router: Router) -> Result<[UInt8], Failure> {
         do {
             let request: ControlMessage.Request = try JSON.decode(from: line)
-            // Only the folder's owner can reach the socket, and could as well edit the database.
+            // The socket's mode admits only the data's owner and, for the system service, its admins.
             let owner = Caller(rights: [.admin], deadline: request.deadline ?? uptime() + 3)
             return router.call(
                 request.command, json: Array((request.arguments ?? "").utf8), from: owner, at: uptime())

@@ -70,8 +70,9 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
             phones: phones, folder: folder,
             database: database, loop: loop, workers: workers, log: log)
     }
-    let control = try ControlServer(in: folder, router: router, loop: loop, workers: workers)
-    defer { control.close() }
+    let controls = try openControlSockets(
+        in: folder, asSystemService: options.isSystemService, router: router, loop: loop, workers: workers)
+    defer { for control in controls { control.close() } }
     let signals = watchSignals(loop: loop, input: input)
 
     // Only now, so that a host which fails to start changes nothing.
@@ -83,8 +84,10 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     if let emulators { log.write("Listening on DSU \(emulators.local), for emulators on this machine.") }
     log.write(describeAdmission(options.classicNetworks))
     log.write(input.outputSummary)
-    if let webPort { log.write(try greeting(from: devices, at: webPort.whereabouts)) }
-    log.write("Ready, with \(describePlay(on: input)). Ctrl-C stops the host.")
+    let isService = options.isSystemService || ServiceManager.keepsTheLog
+    if let webPort { log.write(try greeting(from: devices, at: webPort.whereabouts, isLogKept: isService)) }
+    log.write("Ready, with \(describePlay(on: input)).\(isService ? "" : " Ctrl-C stops the host.")")
+    ServiceManager.reportReady()
     if options.isAnnounced { Publisher.start(name: options.name, at: input.socket.local) { log.write($0) } }
     withExtendedLifetime((lock, signals)) {
         loop.run()

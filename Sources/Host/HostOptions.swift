@@ -17,6 +17,8 @@ package struct HostOptions: Sendable {
     package var busyPoll = false
     /// Whether native clients outside the private and local networks are served.
     package var isPublic = false
+    /// Whether the members of the host's group may command it too.
+    package var isSystemService = false
     package var isAnnounced = true
     /// The name that is announced; nil for the machine's.
     package var name: String?

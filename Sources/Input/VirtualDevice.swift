@@ -26,10 +26,12 @@ final class VirtualDevice: @unchecked Sendable {
                 "Load the kernel module with 'sudo modprobe uinput', or try Tiltwire with --output preview."
             case EACCES, EPERM:
                 """
-                Give the logged-in user access with a udev rule:
-                  echo 'KERNEL=="uinput", TAG+="uaccess", OPTIONS+="static_node=uinput"' \
-                | sudo tee /etc/udev/rules.d/70-tiltwire.rules
+                Give access to whoever is logged in at the machine, and to the group uinput:
+                  sudo groupadd --force --system uinput
+                  echo 'KERNEL=="uinput", GROUP="uinput", MODE="0660", TAG+="uaccess", \
+                OPTIONS+="static_node=uinput"' | sudo tee /etc/udev/rules.d/70-tiltwire.rules
                   sudo udevadm control --reload && sudo udevadm trigger --name-match=uinput
+                Over SSH or without a screen, also run 'sudo usermod -aG uinput $USER' and log in again.
                 Then start the host again.
                 """
             default: "'sudo dmesg' may tell why; --output preview works without it."

@@ -16,9 +16,12 @@ let hostUsage = Usage(
             help: "Admit classic remotes from this network; may be repeated (default: none)",
             repeats: true),
         Option(
-            "--output", "WHERE", help: "auto (default), uinput, preview, or a file or FIFO for raw events"),
+            "--output", "WHERE", help: "auto (default), uinput, preview, or a file or FIFO for raw events",
+            suggestions: ["auto", "uinput", "preview"]),
         Option("--profile", "NAME", help: "The controls for this run; 'tiltwire profile list' shows them"),
-        Option("--mode", "MODE", help: "aim, pointer, gyro or off (default: the profile's, else aim)"),
+        Option(
+            "--mode", "MODE", help: "aim, pointer, gyro or off (default: the profile's, else aim)",
+            suggestions: ["aim", "pointer", "gyro", "off"]),
         Option("--sensitivity", "S", help: "From 0 to 1, and remembered (at first 0.5)"),
         Option(
             "--screen", "WxH", help: "The size that sets pointer mode's gain and aspect (default 1920x1080)"),
@@ -28,6 +31,8 @@ let hostUsage = Usage(
             help: "The UDP port for that (default \(DSUService.defaultPort)); implies --dsu"),
         Option("--busy-poll", help: "Spend a whole processor to answer sooner"),
         Option("--no-discovery", help: "Do not announce the host on the network"),
+        Option(
+            "--system", help: "Be the system service: let the host's group command it, through /run/tiltwire"),
     ] + webOptions,
     examples: ["tiltwire host", "tiltwire host --allow 192.168.1.0/24 --mode pointer"]
 ) { given in
@@ -50,6 +55,7 @@ let hostUsage = Usage(
     options.busyPoll = given.has("--busy-poll")
     options.isPublic = given.has("--public")
     options.isAnnounced = !given.has("--no-discovery")
+    options.isSystemService = given.has("--system")
     options.name = given.text("--name")
     options.web = try readWebOptions(given, udpPort: options.address.port)
     try runHost(options, in: .current)

@@ -53,7 +53,7 @@ final class Server {
             outputName = "uinput"
         }
         self.bench = bench
-        home = ["XDG_DATA_HOME": bench.workspace.newPath("data")]
+        home = ["XDG_DATA_HOME": bench.workspace.newPath("data"), "TILTWIRE_SCOPE": "user"]
         child = try Child(
             program.command(bench.plan, outputName), in: bench.workspace,
             variables: home.merging(variables) { $1 }, processor: bench.processors.main)

@@ -44,7 +44,7 @@ private let switchingCommands = ["relay.pulse", "relay.set"]
 private func call(_ name: String, _ arguments: JSONValue) throws -> JSONValue {
     let switches = switchingCommands.contains(name)
     defer { if switches { Interruption.comesTooLate() } }
-    guard let host = try HostConnection(in: .current) else { return try callHere(name, arguments) }
+    guard let host = try HostConnection.find(for: name) else { return try callHere(name, arguments) }
     // Longer than the host's own limit, so that its verdict arrives.
     let patience = 5.7 + (name.hasPrefix("phone.") ? Switchboard.longestWait : 0)
     guard switches else { return try host.call(name, arguments, answerWithin: patience) }

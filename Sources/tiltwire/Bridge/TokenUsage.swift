@@ -1,5 +1,6 @@
 import Arguments
 import Basics
+import Commands
 import FoundationEssentials
 import Posix
 import Tokens
@@ -10,7 +11,11 @@ let tokenUsage = Usage(
     subcommands: [
         Usage(
             "create", "Make a token and print it. It is never shown again", operands: ["NAME"],
-            options: [Option("--can", "RIGHT,...", help: "The rights to grant: control, relay or admin")],
+            options: [
+                Option(
+                    "--can", "RIGHT,...", help: "The rights to grant: control, relay or admin",
+                    suggestions: Right.allCases.map(\.rawValue))
+            ],
             examples: ["tiltwire token create home-assistant --can relay"]
         ) {
             guard let rights = $0.text("--can") else {

@@ -8,7 +8,9 @@ import Posix
 let pairUsage = Usage(
     "pair", "Show a link, a QR code and a short code that pair a device with the running host",
     options: [
-        Option("--can", "RIGHT,...", help: "The rights to grant: control (the default), relay or admin"),
+        Option(
+            "--can", "RIGHT,...", help: "The rights to grant: control (the default), relay or admin",
+            suggestions: Right.allCases.map(\.rawValue)),
         .json,
     ],
     examples: ["tiltwire pair", "tiltwire pair --can relay"]

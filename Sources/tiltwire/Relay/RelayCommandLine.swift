@@ -109,7 +109,7 @@ struct RelayCommandLine {
     private func call<Reply: Decodable>(
         _ command: String, _ arguments: some Encodable, switches: Bool = false
     ) throws -> Reply {
-        if let host = try HostConnection(in: .current) {
+        if let host = try HostConnection.find(for: command) {
             guard switches else { return try host.call(command, arguments, answerWithin: Self.hostPatience) }
             willSend()
             return try host.call(
