@@ -130,12 +130,12 @@ def test_add_saves_nothing_that_fails_its_check(make_rig):
     assert rig.user.json("relay", "list") == []
 
 
-@pytest.mark.parametrize("ending", ["", "\n", "\r\n"])
-def test_a_secret_is_saved_and_never_shown(make_rig, tmp_path, ending):
+@pytest.mark.parametrize("saved", ["{}", "{}\n", "{}\r\n", "\ufeff{}\r\n\r\n"])
+def test_a_secret_is_saved_and_never_shown(make_rig, tmp_path, saved):
     secret = " hunter2 #'x "
     rig = make_rig(secret=secret)
     file = tmp_path / "secret"
-    file.write_bytes((secret + ending).encode())
+    file.write_bytes(saved.format(secret).encode())
     results = [
         rig.run("add", "garage", "--secret-file", file, "--json", env={"TILTWIRE_RELAY_SECRET": "loses"})
     ]

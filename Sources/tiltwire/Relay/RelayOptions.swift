@@ -38,7 +38,7 @@ extension Invocation {
         guard let path = text("--secret-file") else { return environment(secretVariable) }
         var bytes: [UInt8]
         do {
-            bytes = try Descriptor(path: path, flags: O_RDONLY).readToEnd(limit: Secret.lengthLimit + 2)
+            bytes = try Descriptor(path: path, flags: O_RDONLY).readToEnd(limit: 2 * Secret.lengthLimit)
         } catch {
             // The path is not shown, in case the secret itself was typed in its place.
             throw Failure(
@@ -46,8 +46,8 @@ extension Invocation {
                 "Cannot read the file given as --secret-file: \(error). Name a file that holds just the secret."
             )
         }
-        if bytes.last == UInt8(ascii: "\n") { bytes.removeLast() }
-        if bytes.last == UInt8(ascii: "\r") { bytes.removeLast() }
+        bytes.trimPrefix("\u{feff}".utf8)
+        while bytes.last.map("\r\n".utf8.contains) == true { bytes.removeLast() }
         guard !bytes.isEmpty else {
             throw Failure(
                 .badArguments,

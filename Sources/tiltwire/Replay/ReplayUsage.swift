@@ -1,6 +1,5 @@
 import Arguments
 import Basics
-import Glibc
 import Link
 import Posix
 import Recording
@@ -44,8 +43,7 @@ let replayUsage = Usage(
 private func readRecording(at path: String) throws -> Recording {
     var parser = RecordingParser(name: path)
     do {
-        let file =
-            try path == "-" ? Descriptor { dup(STDIN_FILENO) } : Descriptor(path: path, flags: O_RDONLY)
+        let file = try Descriptor(reading: path)
         try parser.check(size: file.size)
         while case let bytes = try file.read(upTo: 1 << 16), !bytes.isEmpty { try parser.feed(bytes) }
     } catch let error as Errno {
