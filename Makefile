@@ -12,6 +12,7 @@ SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Test
 
 .PHONY: programs test-logic test-kernel test-programs
 .PHONY: build run demo bench test lint format clean packages-build packages-test packages-lint
+.PHONY: deb tarball install uninstall test-install packages-deb packages-proof
 
 build: packages-build
 	$(RELEASE) --product tiltwire
@@ -33,8 +34,9 @@ test: packages-test $(VENV)/installed
 	$(MAKE) --jobs 2 --output-sync programs test-logic
 	$(MAKE) --jobs 2 --output-sync test-kernel test-programs
 
-programs:
+programs: packages-build
 	$(RELEASE)
+	@touch .build/built
 
 # A folder of its own, because SwiftPM builds one thing at a time in each.
 test-logic:
@@ -46,6 +48,30 @@ test-kernel:
 
 test-programs:
 	$(PYTEST) --numprocesses 3 --ignore Tests/Kernel Tests
+
+# Builds only after a change, so that 'make programs && sudo make install' needs no Swift on root's PATH.
+.build/built: $(call FILES,Package.swift Sources CSources Benchmarks,*) $(wildcard $(BIN)/tiltwire $(BIN)/tiltwire-bench)
+	$(MAKE) programs
+
+OUT := .
+
+deb: .build/built packages-deb
+	@Packaging/make-deb $(BIN) '$(OUT)'
+
+tarball: .build/built
+	@Packaging/make-tarball $(BIN) '$(OUT)'
+
+# Both take PREFIX and DESTDIR.
+install: .build/built
+	@Packaging/install-files install $(BIN)
+
+uninstall:
+	@Packaging/install-files uninstall
+
+# Slow: it makes Debian roots, boots systemd in a guest and builds from nothing.
+test-install: .build/built packages-proof $(VENV)/installed
+	Tests/Packaging/prove-services "$$(Packaging/make-deb $(BIN) .build)" $(PYTEST)
+	$(PYTEST) Tests/Packaging/proof_outside.py
 
 lint: packages-lint $(VENV)/installed build
 	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
@@ -65,7 +91,7 @@ format: $(VENV)/installed
 clean:
 	rm -rf .build
 
-packages-build packages-test packages-lint: packages-%:
+packages-build packages-test packages-lint packages-deb packages-proof: packages-%:
 	@Packaging/install-packages $*
 
 # The system's Python, because the benchmark's Python host uses the system's python3-evdev.

@@ -1,0 +1,80 @@
+"""The main job and a pulse, far from the checkout. Slow, so only `make test-install` runs this."""
+
+import shutil
+
+import pytest
+
+import brickd
+from events import Events, tap
+from packages import debian_root, output
+from programs import ROOT, Program, host_arguments
+
+
+def play_and_pulse(tiltwire, events, as_the_host_sees_it):
+    """`tiltwire` is the words that run the program."""
+    arguments = host_arguments("--allow", "127.0.0.1", "--output", as_the_host_sees_it)
+    host = Program([*tiltwire, "host", *arguments], None)
+    try:
+        port = host.wait_for_log(r"Listening on UDP \S+:(\d+)")[1]
+        host.wait_for_log("Ready")
+        output(*tiltwire, "replay", "--to", f"127.0.0.1:{port}", "--speed", "5")
+        written = Events(events)
+        written.expect("edges", [edge for letter in "AFDB" for edge in tap(letter)])
+        assert len(written.reports) > 100
+
+        relay = brickd.Device(brickd.QUAD_RELAY_V2)
+        with brickd.Daemon([relay]) as daemon:
+            address = ["--host", daemon.host, "--port", daemon.port, "--uid", relay.uid]
+            output(*tiltwire, "relay", "add", "garage", *address)
+            output(*tiltwire, "relay", "pulse", "garage")
+            assert relay.pulses == [(0, 1500)]
+    finally:
+        host.stop(9)
+
+
+@pytest.fixture
+def root(tmp_path):
+    output("cp", "-a", debian_root("minimal"), tmp_path / "root")
+    yield tmp_path / "root"
+    shutil.rmtree(tmp_path / "root")
+
+
+def test_the_package_in_a_clean_debian_root(deb, root):
+    inside = [
+        *(
+            "unshare",
+            "--pid",
+            "--kill-child",
+            "--mount-proc",
+            f"--root={root}",
+            "env",
+            "--ignore-environment",
+        ),
+        *("PATH=/usr/sbin:/usr/bin", "DEBIAN_FRONTEND=noninteractive"),
+    ]
+    shutil.copy(deb, root / "tmp")
+    output(*inside, "apt-get", "install", "-y", "--no-install-recommends", f"/tmp/{deb.name}")
+    assert not list(root.rglob("libswift*"))
+    assert not list((root / "etc/systemd").rglob("tiltwire*"))
+    output(*inside, "getent", "group", "tiltwire", "uinput")
+
+    output(*inside, "useradd", "--create-home", "player")
+    player = [*inside, "setpriv", "--reuid=player", "--regid=player", "--init-groups", "--reset-env"]
+    play_and_pulse([*player, "tiltwire"], root / "tmp/events", "/tmp/events")
+    assert (
+        "classic"
+        in output(*player, "tiltwire-bench", "--quick", "--only", "latency", "--output", "fifo").lower()
+    )
+
+    output(*inside, "apt-get", "purge", "-y", "tiltwire")
+    assert not list((root / "usr").rglob("*tiltwire*"))
+    assert (root / "home/player/.local/share/tiltwire/tiltwire.db").exists()
+
+
+def test_a_build_from_a_git_url(tmp_path):
+    """Of the last commit, as anyone who clones it gets it."""
+    output("git", "clone", ROOT.as_uri(), tmp_path / "source")
+    output("make", "-C", tmp_path / "source", "install", f"PREFIX={tmp_path}/prefix", timeout=3600)
+    shutil.rmtree(tmp_path / "source")
+    tiltwire = ["env", f"XDG_DATA_HOME={tmp_path}/data", tmp_path / "prefix/bin/tiltwire"]
+    play_and_pulse(tiltwire, tmp_path / "events", tmp_path / "events")
