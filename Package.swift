@@ -75,11 +75,13 @@ let package = Package(
                 "CAssets", "Commands", "Engine", "Input", "Pairing", "Phones", "Profiles", "Store", "Tokens",
                 "WebServer",
             ]),
+        module("Diagnosis", ["Basics"]),
+        module("Doctor", ["ControlSocket", "Diagnosis", "Discovery", "RelayControl", "WebService"]),
         module(
             "Host",
             [
                 "Commands", "ControlSocket", "Discovery", "DSUService", "Engine", "Input", "NativeService",
-                "Pairing",
+                "Doctor", "Pairing",
                 "RelayControl", "Store", "WebService",
             ]),
         .executableTarget(
@@ -107,6 +109,7 @@ let package = Package(
         .target(name: "Seeded", path: "Tests/Seeded", swiftSettings: strictSwift),
         tests("Basics", ["Arguments", "Basics", "Commands"]),
         tests("Controls", ["Controls", "Profiles", "Seeded"]),
+        tests("Diagnosis", ["Diagnosis"]),
         tests("DSU", ["DSU", "Seeded"]),
         tests("Motion", ["AimQuality", "Motion", "Seeded"]),
         tests("Pairing", ["Pairing", "WebService"]),

@@ -109,3 +109,20 @@ char *certificate_issue(const char *key, const char *names, time_t from, time_t 
     EVP_PKEY_free(own_key);
     return take_text(sink, done);
 }
+
+static time_t seconds_of(const ASN1_TIME *moment) {
+    struct tm parts = {0};
+    return ASN1_TIME_to_tm(moment, &parts) ? timegm(&parts) : 0;
+}
+
+char *certificate_read(const char *chain, time_t *from, time_t *until) {
+    X509 *certificate = pem_read_certificate(chain);
+    if (!certificate) return take_text(NULL, false);
+    *from = seconds_of(X509_get0_notBefore(certificate));
+    *until = seconds_of(X509_get0_notAfter(certificate));
+    X509_EXTENSION *names = X509_get_ext(certificate, X509_get_ext_by_NID(certificate, NID_subject_alt_name, -1));
+    BIO *sink = BIO_new(BIO_s_mem());
+    char *text = take_text(sink, names && sink && X509V3_EXT_print(sink, names, X509V3_EXT_DEFAULT, 0));
+    X509_free(certificate);
+    return text;
+}

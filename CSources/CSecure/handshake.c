@@ -54,6 +54,13 @@ const char *web_server_use_certificate(web_server *server, const char *chain, co
     return problem;
 }
 
+const char *web_server_check_certificate(const char *chain, const char *key) {
+    web_server trial = {0};
+    const char *problem = web_server_use_certificate(&trial, chain, key);
+    SSL_CTX_free(trial.tls);
+    return problem;
+}
+
 bool web_server_certifies(const web_server *server, const char *name) {
     return X509_check_host(SSL_CTX_get0_certificate(server->tls), name, 0, 0, NULL) == 1;
 }

@@ -56,10 +56,11 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     let (tokens, phones) = try makeBridge(
         database: database, devices: devices, followers: followers, loop: loop, log: log)
 
+    let setup = [setupCommand(options, in: folder, input: input, webPort: webPort)]
     let router = Router(
         inputCommands(input, database: database, loop: loop) + relays.commands + devices.commands
             + devices.linkCommands { webPort?.whereabouts ?? Whereabouts(udp: udp, name: options.name) }
-            + players.commands(loop: loop) + tokens.commands + phones.commands(log: { log.write($0) })
+            + setup + players.commands(loop: loop) + tokens.commands + phones.commands(log: { log.write($0) })
             + profileCommands(profiles, input: input, devices: devices, loop: loop))
     let bound = BoundCommands(
         router: router, devices: devices, followers: followers, loop: loop, workers: workers, log: log)

@@ -12,14 +12,17 @@ final class VirtualDevice: @unchecked Sendable {
     init(_ role: Device) throws(Failure) {
         self.role = role
         let status = tw_device_create(role.slot, &handle)
-        guard status == 0 else { throw Self.explain(Errno(-status)) }
+        guard status == 0 else { throw Failure(openingUinput: Errno(-status)) }
     }
 
     deinit { tw_device_destroy(handle) }
 
     func handOver() -> OpaquePointer? { handle.take() }
+}
 
-    private static func explain(_ error: Errno) -> Failure {
+extension Failure {
+    /// One sentence of cause, and then the cure, whose commands are indented lines.
+    package init(openingUinput error: Errno) {
         let cure =
             switch error.code {
             case ENOENT, ENODEV, ENXIO:
@@ -36,7 +39,7 @@ final class VirtualDevice: @unchecked Sendable {
                 """
             default: "'sudo dmesg' may tell why; --output preview works without it."
             }
-        return Failure(.failed, "Cannot use /dev/uinput: \(error). \(cure)")
+        self.init(.failed, "Cannot use /dev/uinput: \(error). \(cure)")
     }
 }
 

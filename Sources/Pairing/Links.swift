@@ -3,8 +3,8 @@ import Commands
 
 /// Where devices find the host.
 package struct Whereabouts: Sendable {
-    let address: IPAddress
-    let name: String
+    package let address: IPAddress
+    package let name: String
     /// Nil if no pages are served.
     let webPort: UInt16?
     let udpPort: UInt16

@@ -15,15 +15,12 @@ struct CooldownFile {
     private let file: Descriptor
 
     init(for target: RelayTarget, create: Bool = true) throws(Failure) {
-        path = "\(Self.folder)/tiltwire-relay-\(target.uid)-\(target.channel)"
+        path = Self.path(for: target)
         var status = stat()
         do {
             if create, lstat(path, &status) != 0 { try Self.create(path) }
         } catch {
-            throw Self.unusable(
-                path, error.description,
-                cure: "\(Self.folder) must have free space and be writable by everyone (mode 1777); "
-                    + "a sandboxed service needs ReadWritePaths=\(Self.folder).")
+            throw Self.uncreatable(path, error)
         }
         do {
             // Without O_CREAT, which fs.protected_regular forbids on another user's file, even to root.
@@ -35,6 +32,21 @@ struct CooldownFile {
         guard fstat(file.raw, &status) == 0, status.st_mode & S_IFMT == S_IFREG,
             status.st_mode & Self.openToAll == Self.openToAll
         else { throw Self.unusable(path, "it is not a plain file that every user can read and write") }
+    }
+
+    /// Fails as a pulse would, but makes no file.
+    static func check(for target: RelayTarget) throws(Failure) {
+        let path = path(for: target)
+        var status = stat()
+        if lstat(path, &status) == 0 {
+            _ = try CooldownFile(for: target, create: false)
+        } else if access(folder, W_OK) != 0 {
+            throw uncreatable(path, Errno(errno))
+        }
+    }
+
+    private static func path(for target: RelayTarget) -> String {
+        "\(folder)/tiltwire-relay-\(target.uid)-\(target.channel)"
     }
 
     /// The file gets its name last, so nobody meets it with the mode that our umask gave it.
@@ -73,6 +85,13 @@ struct CooldownFile {
         } catch {
             throw Self.unusable(path, error.description, cure: "Make room in \(Self.folder).")
         }
+    }
+
+    private static func uncreatable(_ path: String, _ error: Errno) -> Failure {
+        unusable(
+            path, error.description,
+            cure: "\(folder) must have free space and be writable by everyone (mode 1777); "
+                + "a sandboxed service needs ReadWritePaths=\(folder).")
     }
 
     private static func unusable(

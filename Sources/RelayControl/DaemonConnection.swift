@@ -16,7 +16,7 @@ final class DaemonConnection: @unchecked Sendable {
     /// Returns once the link is ready. Without a UID, that is when the scan is complete.
     init(
         to daemon: Daemon, uid: UID?, limit: Seconds = uptime() + timeLimit,
-        progress: (LinkState) -> Void = { _ in }
+        progress: (LinkState) -> Void = { _ in }, admitting isAdmitted: (IPAddress) -> Bool = { _ in true }
     ) throws(Failure) {
         address = daemon.address
         link = Link(to: uid, secret: daemon.secret)
@@ -27,7 +27,7 @@ final class DaemonConnection: @unchecked Sendable {
         }
         link.connect(limit: limit, clientNonce: nonce)
         progress(link.state)
-        socket = try dial(address, before: limit - 1)
+        socket = try dial(address, before: limit - 1, admitting: isAdmitted)
         link.connected(at: uptime())
         while let deadline = link.deadline {
             progress(link.state)

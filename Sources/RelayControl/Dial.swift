@@ -6,8 +6,13 @@ import Posix
 private let headStart: Seconds = 0.25
 
 /// Opens a TCP connection to the first of the destination's addresses that accepts.
-func dial(_ destination: HostAndPort, before deadline: Seconds) throws(Failure) -> Descriptor {
-    var untried = try destination.resolve(before: deadline)[...]
+func dial(
+    _ destination: HostAndPort, before deadline: Seconds, admitting isAdmitted: (IPAddress) -> Bool
+) throws(Failure) -> Descriptor {
+    var untried = try destination.resolve(before: deadline).filter { isAdmitted($0.address) }[...]
+    guard !untried.isEmpty else {
+        throw Failure(.declined, "\(destination) has no address that may be used.")
+    }
     var attempts: [Descriptor] = []
     var cause = Errno(ETIMEDOUT)
     while !(untried.isEmpty && attempts.isEmpty), uptime() < deadline {

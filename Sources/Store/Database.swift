@@ -5,12 +5,14 @@ import Posix
 
 /// The data folder's SQLite database. Threads may share it; every call can wait for the disk.
 package final class Database: @unchecked Sendable {
+    package static let fileName = "tiltwire.db"
+
     package let path: String
     private var connection: OpaquePointer?
 
     /// Opens the database, after creating it or bringing it up to the current schema.
     package init(in folder: DataFolder) throws {
-        path = folder.file("tiltwire.db")
+        path = folder.file(Self.fileName)
         try folder.create()
         // SQLite would create the file readable by all. Its journals take the file's mode.
         _ = try? Descriptor(path: path, flags: O_WRONLY | O_CREAT | O_EXCL)
@@ -18,6 +20,22 @@ package final class Database: @unchecked Sendable {
         sqlite3_busy_timeout(connection, 3000)
         try migrate(in: folder)
         try execute(script: "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+    }
+
+    /// Opens a file as it is, for reading only. `parameters` are those of SQLite's URIs.
+    init(reading path: String, parameters: String) {
+        self.path = path
+        let escaped = path.utf8.map { "%" + ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
+        sqlite3_open_v2(
+            "file:\(escaped)?\(parameters)", &connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nil)
+        sqlite3_busy_timeout(connection, 3000)
+        var keepsJournal: Int32 = 1
+        sqlite3_file_control(connection, nil, SQLITE_FCNTL_PERSIST_WAL, &keepsJournal)
+    }
+
+    /// SQLite's own code and words for the call that has just failed.
+    var lastError: (code: Int32, cause: String) {
+        (sqlite3_errcode(connection), String(cString: sqlite3_errmsg(connection)))
     }
 
     deinit { sqlite3_close(connection) }

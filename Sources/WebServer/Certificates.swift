@@ -82,6 +82,18 @@ package struct Certificates: Codable, Equatable, Sendable {
     }
 }
 
+/// What the first certificate of a PEM chain says. One that cannot be read has no names, and expired in 1970.
+package func readCertificate(_ chain: String) -> (validFrom: Int, validUntil: Int, names: [String]) {
+    var (from, until) = (0, 0)
+    let text = certificate_read(chain, &from, &until)
+    defer { free(text) }
+    let names = (text.map { String(cString: $0) } ?? "").split(separator: ",").map(\.trimmed).compactMap {
+        $0.hasPrefix("DNS:")
+            ? $0.dropFirst(4).lowercased() : IPAddress(String($0.dropFirst("IP Address:".count)))?.description
+    }
+    return (from, until, names)
+}
+
 extension Network {
     /// As in `10.0.0.0/255.0.0.0`, the only form that OpenSSL reads.
     fileprivate var withMask: String {

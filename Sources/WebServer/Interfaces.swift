@@ -13,8 +13,13 @@ package struct Interface: Sendable {
 
     package let address: IPAddress
     package let network: Network
-    private let name: String
+    package let name: String
     private let flags: Int
+
+    package var hasCarrier: Bool { flags & IFF_RUNNING != 0 }
+    package var isVirtual: Bool {
+        flags & IFF_POINTOPOINT != 0 || Self.virtualNames.contains(where: name.hasPrefix)
+    }
 
     package static func all() -> [Interface] {
         var list: UnsafeMutablePointer<ifaddrs>?
@@ -43,9 +48,8 @@ package struct Interface: Sendable {
 
     /// The gravest first.
     private func drawbacks(_ routed: [Substring]) -> [Int] {
-        let isVirtual = flags & IFF_POINTOPOINT != 0 || Self.virtualNames.contains(where: name.hasPrefix)
-        return [
-            address.isLoopback, flags & IFF_RUNNING == 0, isVirtual, address.isLinkLocal, !address.isIPv4,
+        [
+            address.isLoopback, !hasCarrier, isVirtual, address.isLinkLocal, !address.isIPv4,
             !routed.contains(name[...]), !address.isPrivate,
         ].map { $0 ? 1 : 0 }
     }

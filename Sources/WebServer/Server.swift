@@ -46,7 +46,12 @@ package final class Server {
         guard raw != nil else { throw Failure(.failed, "There is no memory left for the web server.") }
     }
 
-    /// Takes PEM text. The failure's message is half a sentence, for the caller to say which files it means.
+    /// Why `use` would fail: half a sentence, for the caller to say which files it means.
+    package static func objection(toChain chain: String, key: String) -> String? {
+        web_server_check_certificate(chain, key).map { String(cString: $0) }
+    }
+
+    /// Takes PEM text.
     package func use(chain: String, key: String) throws(Failure) {
         if let problem = web_server_use_certificate(raw, chain, key) {
             throw Failure(.badArguments, String(cString: problem))

@@ -3,17 +3,18 @@ import Glibc
 import Posix
 import WebServer
 
-extension Server {
-    func use(chainFile: String, keyFile: String) throws(Failure) {
-        let (chain, key) = (try pemText(at: chainFile, for: "--cert"), try pemText(at: keyFile, for: "--key"))
-        do {
-            try use(chain: chain, key: key)
-        } catch {
-            throw Failure(
-                .badArguments,
-                "Cannot use --cert \(chainFile.printable) with --key \(keyFile.printable): \(error). "
-                    + "Give a PEM certificate chain, and its PEM key without a passphrase.")
-        }
+/// The PEM text of `--cert` and `--key`, which a server will accept.
+package struct UsersCertificate: Sendable {
+    package let chain: String
+    let key: String
+
+    package init(chainFile: String, keyFile: String) throws(Failure) {
+        (chain, key) = (try pemText(at: chainFile, for: "--cert"), try pemText(at: keyFile, for: "--key"))
+        guard let problem = Server.objection(toChain: chain, key: key) else { return }
+        throw Failure(
+            .badArguments,
+            "Cannot use --cert \(chainFile.printable) with --key \(keyFile.printable): \(problem). "
+                + "Give a PEM certificate chain, and its PEM key without a passphrase.")
     }
 }
 

@@ -14,12 +14,16 @@ package struct WebPort: Sendable {
     let options: WebOptions
     let listener: Listener
     let site: Site
+    package let usersCertificate: UsersCertificate?
 
     /// Listens on the UDP socket's address.
     package init(_ options: WebOptions, beside udp: Endpoint) throws(Failure) {
         self.options = options
         listener = try Listener(on: Endpoint(udp.address, port: options.port, scope: udp.scope))
         site = Site(bound: listener.endpoint, udpPort: udp.port, givenName: options.name)
+        usersCertificate = try options.certificate.map { files throws(Failure) in
+            try UsersCertificate(chainFile: files.chain, keyFile: files.key)
+        }
     }
 
     package var endpoint: Endpoint { listener.endpoint }
@@ -65,7 +69,7 @@ package final class WebService: @unchecked Sendable {
         server = try Server(
             loop: loop, listener: port.listener, commonHeaders: Self.commonHeaders, greet: greet)
         try ownCertificate?.install(in: server)
-        if let files = port.options.certificate { try server.use(chainFile: files.chain, keyFile: files.key) }
+        if let given = port.usersCertificate { try server.use(chain: given.chain, key: given.key) }
     }
 
     package func devicesChanged() {

@@ -61,7 +61,7 @@ let hostUsage = Usage(
     try runHost(options, in: .current)
 }
 
-private func bindAddress(_ text: String) throws(Failure) -> Endpoint {
+func bindAddress(_ text: String) throws(Failure) -> Endpoint {
     let bare = text.hasPrefix("[") && text.hasSuffix("]") ? String(text.dropFirst().dropLast()) : text
     if let address = IPAddress(bare == "localhost" ? "127.0.0.1" : bare) { return Endpoint(address, port: 0) }
     // A link-local address comes with its interface, as in fe80::1%eth0, which the resolver reads.

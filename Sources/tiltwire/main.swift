@@ -6,6 +6,6 @@ Usage(
     subcommands: [
         hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, browseUsage, connectUsage,
         replayUsage,
-        profileUsage, relayUsage, callUsage, commandsUsage, tokenUsage,
+        profileUsage, relayUsage, callUsage, commandsUsage, tokenUsage, doctorUsage,
     ]
 ).main()

@@ -14,6 +14,7 @@
     each(alternative_service_name)       \
     each(client_errno)                   \
     each(client_free)                    \
+    each(client_get_host_name_fqdn)      \
     each(client_get_state)               \
     each(client_new)                     \
     each(entry_group_add_address)        \

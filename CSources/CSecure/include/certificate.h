@@ -12,3 +12,6 @@ char *certificate_make_authority(const char *key, const char *title, const char 
 // A server's certificate for `names`, as in "DNS:desk.local,IP:10.0.0.2".
 char *certificate_issue(const char *key, const char *names, time_t from, time_t until, const char *authority,
                         const char *authority_key);
+
+// Reads the first certificate of a chain. Returns its names, not as PEM but as in "DNS:desk.local, IP Address:10.0.0.2".
+char *certificate_read(const char *chain, time_t *from, time_t *until);

@@ -56,6 +56,8 @@ web_server *web_server_start(struct ev_loop *loop, int listener, const char *com
 
 // Takes PEM text, for the connections still to come. Returns NULL, or a static text that says what is wrong.
 const char *web_server_use_certificate(web_server *server, const char *chain, const char *key);
+// Says the same of them, without a server.
+const char *web_server_check_certificate(const char *chain, const char *key);
 bool web_server_certifies(const web_server *server, const char *name);
 
 // The first such header of the request being delivered, or NULL.

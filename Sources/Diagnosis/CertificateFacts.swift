@@ -1,0 +1,101 @@
+import Basics
+
+/// What browsers look at. Times are in seconds since 1970.
+package struct Certificate: Codable, Sendable {
+    let validFrom: Int
+    let validUntil: Int
+    /// Host names and addresses.
+    let names: [String]
+
+    package init(validFrom: Int, validUntil: Int, names: [String]) {
+        (self.validFrom, self.validUntil, self.names) = (validFrom, validUntil, names)
+    }
+
+    func covers(_ name: String) -> Bool {
+        names.contains(name) || IPAddress(name) == nil && names.contains("*" + name.drop { $0 != "." })
+    }
+}
+
+package enum CertificateFacts: Sendable {
+    case notMadeYet
+    /// It is in a database that could not be read.
+    case unknown
+    case damaged(database: String)
+    case own(Certificate, isDue: Bool, maySignAddress: Bool)
+    case users(Certificate)
+    case usersUnusable(Failure)
+
+    private static let day = 86400
+    private static let warningTime = 14 * day
+
+    package func finding(for link: LinkFacts, in situation: Situation, at now: Int) -> Finding {
+        let setup = situation.setup
+        guard setup.webPort != nil else { return .ok(.certificate, "Not needed: no pages are served.") }
+        switch self {
+        case .notMadeYet:
+            return .ok(.certificate, "The host makes its own when it starts. Browsers warn about it once.")
+        case .unknown:
+            return .note(.certificate, "Not checked, since it is kept in the database.")
+        case .damaged(let path):
+            return .problem(
+                .certificate, "The host's saved certificate is damaged.",
+                fix:
+                    "Stop the host and remove it. The next start makes a new one, and browsers warn once more:",
+                run: [
+                    "\(setup.isService ? "sudo " : "")sqlite3 \(path.shellWord) "
+                        + #""DELETE FROM settings WHERE name = 'certificates'""#
+                ])
+        case .usersUnusable(let failure):
+            return .problem(.certificate, failure.cause, fix: failure.cure)
+        case .users(let certificate):
+            return Self.judge(users: certificate, for: link, in: setup, at: now)
+        case .own(let certificate, let isDue, let maySignAddress):
+            let address = link.address.description
+            guard maySignAddress || setup.name == address || !setup.udp.address.isUnspecified else {
+                return .problem(
+                    .certificate,
+                    "The host's authority may not sign the public address \(address), so even devices that "
+                        + "trust it will warn.",
+                    fix:
+                        "Start the host once with --name \(address), and give those devices authority.crt again."
+                )
+            }
+            guard !isDue, certificate.covers(address), certificate.covers(link.name) else {
+                return .ok(.certificate, "The host will renew its own, after which browsers warn once more.")
+            }
+            return .ok(
+                .certificate,
+                "The host's own covers \(address) and \(link.name) for \(Self.days(certificate.validUntil - now)), "
+                    + "and renews itself.")
+        }
+    }
+
+    private static func judge(
+        users certificate: Certificate, for link: LinkFacts, in setup: Setup, at now: Int
+    ) -> Finding {
+        let title = "The certificate from \((setup.certificateFile ?? "").printable)"
+        let renew = "Renew it, then restart the host, which reads it only at its start."
+        let left = certificate.validUntil - now
+        if left < 0 { return .problem(.certificate, "\(title) expired \(days(-left)) ago.", fix: renew) }
+        if now < certificate.validFrom {
+            return .problem(
+                .certificate, "\(title) is not valid for another \(days(certificate.validFrom - now)).",
+                fix: "If this machine's clock is behind, set it; else get a certificate that is valid now:",
+                run: ["sudo timedatectl set-ntp true"])
+        }
+        let covered = [link.address.description, link.name].filter(certificate.covers)
+        guard !covered.isEmpty else {
+            let other = certificate.names.first { !$0.hasPrefix("*") }
+            return .problem(
+                .certificate, "\(title) covers neither \(link.address) nor \(link.name), which links name.",
+                fix: other.map { "Start the host with --name \($0.shellWord), and use the link 'By name'." }
+                    ?? "Start the host with a --name that it covers, or get one that lists \(link.name).")
+        }
+        if left < warningTime { return .note(.certificate, "\(title) expires in \(days(left)).", fix: renew) }
+        return .ok(.certificate, "\(title) covers \(covered.joined(separator: " and ")) for \(days(left)).")
+    }
+
+    private static func days(_ seconds: Int) -> String {
+        seconds < day ? "less than a day" : seconds < 2 * day ? "1 day" : "\(seconds / day) days"
+    }
+}
