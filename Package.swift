@@ -21,6 +21,17 @@ func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
     .testTarget(name: name + "Tests", dependencies: dependencies, swiftSettings: strictSwift)
 }
 
+/// The harness is a test target, so that no ordinary build pays for it. 'make fuzz' makes a program of it.
+func fuzzHarness(_ dependencies: [Target.Dependency]) -> Target {
+    Context.environment["TILTWIRE_FUZZ"] == nil
+        ? .testTarget(
+            name: "FuzzTests", dependencies: dependencies, path: "Tests/Fuzz/Harness",
+            exclude: ["Fuzzer.swift"], swiftSettings: strictSwift)
+        : .executableTarget(
+            name: "tiltwire-fuzz", dependencies: dependencies, path: "Tests/Fuzz/Harness",
+            exclude: ["KeptInputTests.swift"], swiftSettings: strictSwift)
+}
+
 let package = Package(
     name: "tiltwire",
     products: [
@@ -119,6 +130,8 @@ let package = Package(
         tests("Measurement", ["Basics", "Measurement"]),
         tests("Remote", ["Controls", "Profiles", "Remote", "Seeded"]),
         tests("Relay", ["Basics", "Relay", "Seeded"]),
+        .systemLibrary(name: "CLibSSL", path: "Tests/Fuzz/CLibSSL"),
+        fuzzHarness(["Arguments", "CLibSSL", "DSU", "Link", "Profiles", "Recording", "Relay", "WebServer"]),
     ],
     cLanguageStandard: .gnu2x
 )

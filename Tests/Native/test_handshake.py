@@ -1,49 +1,16 @@
 """The host's DTLS, against OpenSSL's own client and against datagrams that it must not trust."""
 
-import hashlib
 import random
-import select
 import struct
-import subprocess
 
 import pytest
 
 from events import KEYS, tap
 from lossy import DOWN, UP, loopback_socket
-from native import ALERT, CHANGE_CIPHER, DATA, HANDSHAKE, cookie_of, is_client_hello
+from native import ALERT, CHANGE_CIPHER, DATA, HANDSHAKE, OpenSSLClient, cookie_of, is_client_hello
 from programs import PATIENCE, wait_for
 
 SERVER_HELLO, HELLO_VERIFY_REQUEST = 2, 3
-
-
-class OpenSSLClient:
-    """Follows docs/native-link.md, and shares no code with the host."""
-
-    def __init__(self, port, kind, secret, *options):
-        identity = f"{kind}:{hashlib.sha256(secret).hexdigest()[:32]}"
-        self.process = subprocess.Popen(
-            ["openssl", "s_client", "-dtls1_2", "-quiet", "-connect", f"127.0.0.1:{port}"]
-            + ["-psk_identity", identity, "-psk", secret.hex(), *options],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=0,
-        )
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.communicate()
-
-    def ask(self, message):
-        self.process.stdin.write(message)
-        assert select.select([self.process.stdout], [], [], PATIENCE)[0]
-        return self.process.stdout.read(2048)
-
-    def complaint(self):
-        return self.process.communicate(timeout=PATIENCE)[1].decode()
 
 
 def secret_of(link):

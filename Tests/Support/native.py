@@ -1,10 +1,13 @@
 """A host, and a user on another machine who reaches it over the native link."""
 
+import hashlib
 import itertools
 import os
+import select
+import subprocess
 
 from events import Events
-from programs import User, wait_for
+from programs import PATIENCE, User, wait_for
 
 CHANGE_CIPHER, ALERT, HANDSHAKE, DATA = range(20, 24)
 # Counts per radian at the default sensitivity.
@@ -56,6 +59,36 @@ class NativeRig:
             with open(f"/proc/{self.host.pid}/task/{thread}/status") as status:
                 total += next(int(line.split()[1]) for line in status if line.startswith("voluntary_ctxt"))
         return total
+
+
+class OpenSSLClient:
+    """Follows docs/native-link.md, and shares no code with the host."""
+
+    def __init__(self, port, kind, secret, *options):
+        identity = f"{kind}:{hashlib.sha256(secret).hexdigest()[:32]}"
+        self.process = subprocess.Popen(
+            ["openssl", "s_client", "-dtls1_2", "-quiet", "-connect", f"127.0.0.1:{port}"]
+            + ["-psk_identity", identity, "-psk", secret.hex(), *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()
+
+    def ask(self, message):
+        self.process.stdin.write(message)
+        assert select.select([self.process.stdout], [], [], PATIENCE)[0]
+        return self.process.stdout.read(2048)
+
+    def complaint(self):
+        return self.process.communicate(timeout=PATIENCE)[1].decode()
 
 
 def is_client_hello(datagram):

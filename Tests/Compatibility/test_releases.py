@@ -1,0 +1,130 @@
+"""Today's program opens what each release has stored, and answers what each release was asked."""
+
+import contextlib
+import json
+import shutil
+import sqlite3
+import time
+from pathlib import Path
+
+import pytest
+
+import brickd
+import conversations
+import dsu
+from events import Events
+from programs import ROOT
+from web import Browser, Player
+
+RELEASES = {folder.name: folder for folder in sorted((ROOT / "Tests/Fixtures").iterdir())}
+each_release = pytest.mark.parametrize("release", RELEASES.values(), ids=RELEASES)
+# What control A of the stored profile does: KEY_LEFTCTRL+KEY_C.
+COPY = [(29, 1), (46, 1), (46, 0), (29, 0)]
+
+
+def cut_to(old, new):
+    """`new` without the fields that `old` lacks, since a later release may add some."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {name: cut_to(old[name], new[name]) for name in old if name in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(cut_to, old, new))
+    return new
+
+
+class Heir:
+    """A user whose data folder comes from a release."""
+
+    def __init__(self, user, release, daemon):
+        self.user, self.relay = user, daemon.devices[0]
+        self.recorded = json.loads((release / "contents.json").read_text())
+        daemon.secret = self.recorded["relaySecret"]
+        user.data.mkdir(parents=True)
+        shutil.copyfile(release / "tiltwire.db", user.data / "tiltwire.db")
+        # The relay has moved to this test's own daemon, and no time has passed for the receipts.
+        for relay in self.recorded["listings"]["relay.list"]:
+            relay.update(port=daemon.port, uid=self.relay.uid)
+        with contextlib.closing(sqlite3.connect(user.data / "tiltwire.db")) as database, database:
+            database.execute("UPDATE relays SET port = ?, uid = ?", (daemon.port, self.relay.uid))
+            age = int(time.time()) - self.recorded["recordedAt"]
+            database.execute("UPDATE receipts SET made_at = made_at + ?", [age])
+
+    def start_host(self, *words):
+        self.host = self.user.start_host(*words)
+        # A phone that trusts the stored authority, which never expires. The host renews its certificate.
+        authority = self.user.data.parent / "trusted.crt"
+        authority.write_text(self.recorded["authority"])
+        return Browser(self.user, self.host, authority=authority)
+
+
+@pytest.fixture
+def heir(user, release):
+    with brickd.Daemon([brickd.Device()]) as daemon:
+        yield Heir(user, release, daemon)
+        user.leave()
+        for record in Path("/run/lock").glob(f"tiltwire-relay-{daemon.devices[0].uid}-*"):
+            record.unlink()
+
+
+def test_this_release_is_recorded(user):
+    assert user.run("--version").stdout.split()[-1] in RELEASES, "See 'Fixtures' in docs/testing.md"
+
+
+@each_release
+def test_everything_stored_is_found(heir, release):
+    for command, old in heir.recorded["listings"].items():
+        listed = json.loads(heir.user.run("call", command).stdout)
+        assert cut_to(old, [each for each in listed if not each.get("builtIn")]) == old
+    old = json.loads((release / "profile.json").read_text())
+    assert cut_to(old, json.loads(heir.user.run("profile", "export", old["name"]).stdout)) == old
+
+
+@each_release
+def test_a_paired_page_and_a_native_client_still_play(heir, tmp_path):
+    events = Events(tmp_path / "events")
+    page = heir.start_host("--output", events.path)
+    assert heir.user.json("status")["sensitivity"] == 0.25
+    page.cookies = heir.recorded["cookies"]
+    own_settings = heir.recorded["ownSettings"]
+    assert cut_to(own_settings, page.call("device.get").json) == own_settings
+    Player(page.socket().exchange).send(("A", True), ("A", False))
+    assert events.edges == COPY
+
+    # The link was used up long ago, and stands for the key in the table of known hosts.
+    link = f"https://127.0.0.1:{heir.host.port}/#{heir.recorded['linkSecret']}"
+    replay = heir.user.run("replay", "-", "--link", link, input="roll,pitch,yaw,buttons\n0,0,0,A\n")
+    assert (replay.returncode, events.edges) == (0, COPY * 2), replay.stderr
+
+
+@each_release
+def test_a_token_repeats_its_answers_and_pulses_with_the_stored_secret(heir):
+    script = heir.start_host()
+
+    def pulse(key):
+        token = heir.recorded["token"]
+        headers = {"Origin": None, "Authorization": f"Bearer {token}", "Idempotency-Key": key}
+        answer = script.request("POST", "/call?cmd=relay.pulse", {"name": "garage"}, headers)
+        return [answer.status, answer.json]
+
+    receipts = heir.recorded["receipts"]
+    assert ({key: pulse(key) for key in receipts}, heir.relay.pulses) == (receipts, [])
+    assert (pulse("new")[0], heir.relay.pulses) == (200, [(2, 700)])
+
+
+@each_release
+def test_an_exported_profile_imports_whole(user, release):
+    old = json.loads((release / "profile.json").read_text())
+    assert user.run("profile", "import", release / "profile.json").returncode == 0
+    assert cut_to(old, json.loads(user.run("profile", "export", old["name"]).stdout)) == old
+
+
+@each_release
+def test_recorded_messages_get_the_recorded_answers(user, release, tmp_path):
+    wire, events = json.loads((release / "wire.json").read_text()), Events(tmp_path / "events")
+    host = dsu.start_serving(user, "--output", events.path)
+    assert conversations.classic(host, events, wire["classic"]["packets"]) == wire["classic"]["effect"]
+    assert {request: conversations.emulator(host, request) for request in wire["dsu"]} == wire["dsu"]
+    answers = {line: conversations.control(user, line) for line in wire["controlSocket"]}
+    assert cut_to(wire["controlSocket"], answers) == wire["controlSocket"]
+    pairing = wire["pairing"]
+    assert conversations.pairing(user, host, "control", pairing["request"]) == pairing["paired"]
+    assert [device["name"] for device in user.json("devices", "list")] == [pairing["name"]]

@@ -1,0 +1,46 @@
+"""Says recorded bytes to a host, and returns what it does. Recording a release and testing one share this."""
+
+import json
+import socket
+import struct
+
+import dsu
+from classic import Remote
+from native import OpenSSLClient
+from programs import PATIENCE
+
+
+def classic(host, events, packets):
+    """The keys and the travel that the packets cause, and the answer to the first, which is a ping."""
+    remote = Remote(host.port)
+    remote.send(bytes.fromhex(packets[0]))
+    pong = remote.socket.recv(64)
+    remote.sync(*map(bytes.fromhex, packets[1:]))
+    return {"pong": pong.hex(), "keys": [list(edge) for edge in events.edges], "travel": list(events.travel)}
+
+
+def emulator(host, request):
+    """The first answer's kind and payload. In a pad's data, the counter and the time are zeroed."""
+    client = dsu.Emulator(host.dsu_port)
+    client.socket.send(bytes.fromhex(request))
+    kind, payload = client.receive()
+    if kind == dsu.DATA:
+        # Adding zero drops the sign of a zero.
+        motion = struct.pack("<6f", *(value + 0 for value in struct.unpack_from("<6f", payload, 56)))
+        payload = payload[:12] + bytes(4) + payload[16:48] + bytes(8) + motion
+    return (struct.pack("<I", kind) + payload).hex()
+
+
+def control(user, line):
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(PATIENCE)
+        connection.connect(str(user.data / "control.sock"))
+        connection.sendall(line.encode() + b"\n")
+        return json.loads(connection.makefile().readline())
+
+
+def pairing(user, host, rights, request):
+    """The answer to a native client that came with a new link for these rights."""
+    secret = bytes.fromhex(user.json("pair", "--can", rights)["url"].split("#")[1])
+    with OpenSSLClient(host.port, "link", secret) as client:
+        return client.ask(bytes.fromhex(request)).hex()
