@@ -29,12 +29,27 @@ package struct Console: Sendable {
         try? writeAll(Array((text + terminator).utf8), to: descriptor, before: .infinity)
     }
 
+    /// Prints what a command was run for, so that losing it is a failure. A reader may leave early, as `head`
+    /// does.
+    package static func result(_ text: String) throws(Failure) {
+        do {
+            try writeAll(Array((text + "\n").utf8), to: output.descriptor, before: .infinity)
+        } catch {
+            guard error.code != EPIPE else { return }
+            throw Failure(
+                .failed,
+                "Cannot write the result: \(error). Send standard output to a terminal, or to a disk with free space."
+            )
+        }
+    }
+
     /// Makes a vanished reader an error instead of a signal, and fills closed standard descriptors so that
     /// no socket or database can take their numbers and be printed into.
     package static func prepare() {
         signal(SIGPIPE, SIG_IGN)
         for descriptor in STDIN_FILENO...STDERR_FILENO where fcntl(descriptor, F_GETFD) == -1 {
-            _ = open("/dev/null", O_RDWR)
+            // Read-only, so that writing still fails.
+            _ = open("/dev/null", O_RDONLY)
         }
     }
 }

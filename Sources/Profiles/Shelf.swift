@@ -22,7 +22,8 @@ struct Shelf {
     /// Letter case does not tell names apart.
     func find(_ name: String) -> Layout? {
         let wanted = name.trimmed.lowercased()
-        return saved[name] ?? all.first { $0.profile.name.lowercased() == wanted }
+        func matches(_ layout: Layout) -> Bool { layout.profile.name.lowercased() == wanted }
+        return saved[name] ?? Self.builtIn.first(where: matches) ?? saved.values.first(where: matches)
     }
 
     func named(_ name: String) throws(Failure) -> Layout {

@@ -18,7 +18,11 @@ package final class Database: @unchecked Sendable {
         _ = try? Descriptor(path: path, flags: O_WRONLY | O_CREAT | O_EXCL)
         try check(sqlite3_open_v2(path, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_FULLMUTEX, nil))
         sqlite3_busy_timeout(connection, 3000)
+        // Closing would copy what a killed host left in the journal into a file that we have refused.
+        try check(sqlite_checkpoint_on_close(connection, false))
+        try checkPages()
         try migrate(in: folder)
+        try check(sqlite_checkpoint_on_close(connection, true))
         try execute(script: "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
     }
 
@@ -76,6 +80,12 @@ package final class Database: @unchecked Sendable {
         try locked { try check(sqlite3_exec(connection, script, nil, nil, nil)) }
     }
 
+    /// SQLite notices a bad page only once it needs it, which may be after months of writing to the others.
+    private func checkPages() throws {
+        guard try rows("PRAGMA quick_check(1)", read: { $0[0] as String }) != ["ok"] else { return }
+        throw failure(SQLITE_CORRUPT, cause: String(cString: sqlite3_errstr(SQLITE_CORRUPT)))
+    }
+
     private func step(_ sql: String, _ values: [any SQLValue], each: (Row) throws -> Void) throws {
         var prepared: OpaquePointer?
         try check(sqlite3_prepare_v2(connection, sql, -1, &prepared, nil))
@@ -101,13 +111,17 @@ package final class Database: @unchecked Sendable {
 
     private func check(_ status: Int32) throws(Failure) {
         guard status != SQLITE_OK else { return }
+        throw failure(status, cause: String(cString: sqlite3_errmsg(connection)))
+    }
+
+    private func failure(_ status: Int32, cause: String) -> Failure {
         let cure =
             switch status {
-            case SQLITE_CORRUPT, SQLITE_NOTADB: "Restore it from a backup, or move it away to start afresh."
+            case SQLITE_CORRUPT, SQLITE_NOTADB:
+                "To restore a backup or to start afresh, move it away with its -wal and -shm files."
             case SQLITE_BUSY: "Close the program that holds it, and try again."
-            default: "Check its permissions and the free space on its disk."
+            default: "Check its permissions, and that its disk is writable and has free space."
             }
-        let cause = String(cString: sqlite3_errmsg(connection))
-        throw Failure(.failed, "Cannot use the database \(path.printable): \(cause.printable). \(cure)")
+        return Failure(.failed, "Cannot use the database \(path.printable): \(cause.printable). \(cure)")
     }
 }

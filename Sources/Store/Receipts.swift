@@ -38,6 +38,11 @@ extension Database {
         try run("DELETE FROM receipts WHERE token = ? AND key = ?", token, key)
     }
 
+    /// For a clock that has jumped by `seconds`, to `now`.
+    package func redateReceipts(by seconds: Int, notAfter now: Int) throws {
+        try run("UPDATE receipts SET made_at = min(made_at + ?, ?)", seconds, now)
+    }
+
     package func removeReceipts(madeBefore time: Int) throws {
         try run("DELETE FROM receipts WHERE made_at < ?", time)
     }

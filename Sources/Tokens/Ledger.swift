@@ -35,9 +35,13 @@ package final class Ledger: Sendable {
     /// Their results hold keys to the host, which must not reach the disk.
     private static let secretCommands = ["token.create", "pair", "dashboard"]
     private static let secretLimit = 256
+    /// In seconds. Less is rounding, or too little to matter.
+    private static let smallestJump = 10
 
     private let database: Database
     private let secretResults = Monitor<[(key: IdempotencyKey, json: [UInt8])]>([])
+    /// When the machine booted, by the clock that the receipts are dated by.
+    private let bootTime = Monitor(time(nil) - Int(uptime()))
 
     init(database: Database) { self.database = database }
 
@@ -54,10 +58,10 @@ package final class Ledger: Sendable {
 
     /// Returns the key's receipt, or else makes one, which is on the disk when this returns.
     private func claim(_ key: IdempotencyKey, for request: [UInt8]) throws -> Receipt? {
-        try database.transaction {
+        let now = try followClock()
+        return try database.transaction {
             // Revoking removes the receipts, so a repeat that was under way would look new.
             guard try database.hasToken(key.token) else { throw Failure(.forbidden, Token.revoked.message) }
-            let now = time(nil)
             try database.removeReceipts(madeBefore: now - Self.lifetime)
             if let receipt = try database.receipt(token: key.token, key: key.text) { return receipt }
             let held = try database.receiptTotals(token: key.token)
@@ -72,6 +76,20 @@ package final class Ledger: Sendable {
             try database.openReceipt(token: key.token, key: key.text, request: request, at: now)
             secretResults.update { $0.removeAll { $0.key == key } }
             return nil
+        }
+    }
+
+    /// Returns the time. The receipts keep their ages when the clock is set, as on a machine that has just
+    /// found its time server: otherwise a jump of a day would let a repeat act.
+    private func followClock() throws -> Int {
+        try bootTime.update { known in
+            let now = time(nil)
+            let jump = now - Int(uptime()) - known
+            if abs(jump) >= Self.smallestJump {
+                try database.redateReceipts(by: jump, notAfter: now)
+                known += jump
+            }
+            return now
         }
     }
 

@@ -16,6 +16,8 @@ package struct Request {
     package var body: UnsafeRawBufferPointer {
         UnsafeRawBufferPointer(start: raw.body, count: raw.body_length)
     }
+    /// How long it has waited on this machine. Each use asks the kernel.
+    package var age: Seconds { web_request_age(connection) }
 
     /// A name without a value has the empty one.
     package var query: [String: String] {

@@ -46,7 +46,7 @@ final class Calls {
         }
         let right = router.commands.first { $0.name == name }?.right
         guard Self.tapCommands.contains(name), right.map(device.rights.allow) ?? true else {
-            return start(before: now + Caller.allowance) { connection.respond($0) }
+            return start(before: now - request.age + Caller.allowance) { connection.respond($0) }
         }
 
         let tap = try Tap(query: request.query)

@@ -29,7 +29,7 @@ package final class Players: @unchecked Sendable {
 
     private let input: InputHub
     private let devices: DeviceService
-    private var admitted: [PairedPlayer] = []
+    private var admitted: [Int: PairedPlayer] = [:]
 
     package init(input: InputHub, devices: DeviceService) {
         self.input = input
@@ -43,10 +43,9 @@ package final class Players: @unchecked Sendable {
                 PairedPlayer(id: $0, name: device.name, mode: device.mode, sensitivity: device.sensitivity)
             }
         }
-        let staying = Set(players.map(\.id))
-        for player in admitted where !staying.contains(player.id) { input.dismiss(device: player.id) }
-        for player in players where !admitted.contains(player) { input.admit(player) }
-        admitted = players
+        let before = exchange(&admitted, with: Dictionary(players.map { ($0.id, $0) }) { $1 })
+        for id in before.keys where admitted[id] == nil { input.dismiss(device: id) }
+        for player in players where before[player.id] != player { input.admit(player) }
     }
 
     func view(of device: PairedDevice) -> DeviceView {

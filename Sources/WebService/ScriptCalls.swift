@@ -24,7 +24,7 @@ final class ScriptCalls {
     func call(_ request: Request, withToken text: String, on connection: Connection) throws(Failure) {
         guard let token = tokens.token(withText: text) else { throw Token.revoked }
         let (name, json) = try request.command()
-        let caller = token.caller(at: uptime())
+        let caller = token.caller(at: uptime() - request.age)
         let key = try request.header("Idempotency-Key").map { text throws(Failure) in
             try IdempotencyKey(text, of: token)
         }

@@ -10,13 +10,13 @@ let browseUsage = Usage(
 ) { given in
     let hosts = try Browser().settle().map(ListedHost.init)
     if given.has("--json") {
-        Console.output.print(try JSON.text(hosts))
+        try Console.result(JSON.text(hosts))
     } else if hosts.isEmpty {
         Console.messages.print(
             "No host was found. One must run on this network, without --no-discovery, beside an Avahi daemon."
         )
     } else {
-        Console.output.print(table([["NAME", "PORT", "PROTOCOLS", "ADDRESSES"]] + hosts.map(\.row)))
+        try Console.result(table([["NAME", "PORT", "PROTOCOLS", "ADDRESSES"]] + hosts.map(\.row)))
     }
 }
 

@@ -21,15 +21,15 @@ let profileUsage = Usage(
                     $0.name.printable,
                 ]
             }
-            Console.output.print(
-                $0.has("--json") ? try JSON.text(profiles) : table([["", "KIND", "CONTROLS", "NAME"]] + rows))
+            try Console.result(
+                $0.has("--json") ? JSON.text(profiles) : table([["", "KIND", "CONTROLS", "NAME"]] + rows))
         },
         Usage(
             "export", "Print a profile as JSON", operands: ["NAME"],
             examples: ["tiltwire profile export shooter > mine.json"]
         ) {
-            Console.output.print(
-                try Profile(json: callProfiles("profile.get", ProfileName($0.operands[0]))).exported)
+            try Console.result(
+                Profile(json: callProfiles("profile.get", ProfileName($0.operands[0]))).exported)
         },
         Usage(
             "import", "Check a profile's file, and save it under the name inside", operands: ["FILE"],

@@ -9,7 +9,7 @@ let statusUsage = Usage(
     examples: ["tiltwire status --json"]
 ) { given in
     let status: HostStatus = try HostConnection.required().call("status")
-    Console.output.print(given.has("--json") ? try JSON.text(status) : describe(status))
+    try Console.result(given.has("--json") ? JSON.text(status) : describe(status))
 }
 
 private func describe(_ status: HostStatus) -> String {

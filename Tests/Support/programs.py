@@ -66,10 +66,12 @@ class User:
     def __init__(self, home):
         self.data = home / "data/tiltwire"
         self.env = os.environ | {"XDG_DATA_HOME": str(self.data.parent)}
+        # What every program is run behind, such as prlimit or nsenter.
+        self.prefix = []
         self._started = []
 
     def run(self, *words, env=None, **options):
-        command = [TILTWIRE, *map(str, words)]
+        command = [*self.prefix, TILTWIRE, *map(str, words)]
         options = {"capture_output": True, "text": True, "timeout": PATIENCE} | options
         return subprocess.run(command, env=self.env | (env or {}), **options)
 
@@ -79,7 +81,8 @@ class User:
         return json.loads(result.stdout)
 
     def start(self, *words, env=None, prefix=(), **options):
-        self._started.append(Program([*prefix, TILTWIRE, *words], self.env | (env or {}), **options))
+        command = [*self.prefix, *prefix, TILTWIRE, *words]
+        self._started.append(Program(command, self.env | (env or {}), **options))
         return self._started[-1]
 
     def start_host(self, *words, **options):

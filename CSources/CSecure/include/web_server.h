@@ -62,6 +62,8 @@ bool web_server_certifies(const web_server *server, const char *name);
 
 // The first such header of the request being delivered, or NULL.
 const char *web_header(const web_connection *connection, const char *name);
+// For how many seconds the request being delivered has waited on this machine, as for a stopped process.
+double web_request_age(const web_connection *connection);
 
 void web_respond(web_connection *connection, int status, const char *headers, const uint8_t *body,
                  size_t length);

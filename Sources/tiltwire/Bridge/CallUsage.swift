@@ -17,6 +17,10 @@ let callUsage = Usage(
 ) { invocation in
     do {
         let result = try call(invocation.operands[0], arguments(from: invocation.operands.dropFirst().first))
+        // Whoever is told that a pulse has failed sends another.
+        guard switchingCommands.contains(invocation.operands[0]) else {
+            return try Console.result(JSON.text(result))
+        }
         Console.output.print(try JSON.text(result))
     } catch {
         Console.output.print(try JSON.text(["error": Failure(wrapping: error)]))
@@ -33,8 +37,8 @@ let commandsUsage = Usage(
         return try storedCommands(in: $0)
     }
     let rows = listings.map { [$0.name, $0.right, $0.summary] }
-    Console.output.print(
-        invocation.has("--json") ? try JSON.text(listings) : table([["COMMAND", "RIGHT", "DOES"]] + rows))
+    try Console.result(
+        invocation.has("--json") ? JSON.text(listings) : table([["COMMAND", "RIGHT", "DOES"]] + rows))
 }
 
 /// Without an answer to one of these, nobody knows whether the door has moved.

@@ -23,16 +23,16 @@ let tokenUsage = Usage(
             }
             let made: ListedToken = try callTokens(
                 "token.create", TokenArguments(name: $0.operands[0], rights: rightNames(in: rights)))
-            Console.output.print(made.token ?? "")
+            try Console.result(made.token ?? "")
         },
         Usage("list", "List the tokens", options: [.json], examples: ["tiltwire token list"]) {
             let tokens: [ListedToken] = try callTokens("token.list", Empty())
             if $0.has("--json") {
-                Console.output.print(try JSON.text(tokens))
+                try Console.result(JSON.text(tokens))
             } else if tokens.isEmpty {
                 Console.messages.print("There is no token. 'tiltwire token create' makes one.")
             } else {
-                Console.output.print(table([["RIGHTS", "CREATED", "NAME"]] + tokens.map(row)))
+                try Console.result(table([["RIGHTS", "CREATED", "NAME"]] + tokens.map(row)))
             }
         },
         Usage(

@@ -10,8 +10,8 @@ let dashboardUsage = Usage(
     options: [Option("--no-open", help: "Only print the link"), .json], examples: ["tiltwire dashboard"]
 ) { invocation in
     let offer: DashboardOffer = try HostConnection.required().call("dashboard")
-    guard !invocation.has("--json") else { return Console.output.print(try JSON.text(offer)) }
-    Console.output.print(offer.url)
+    guard !invocation.has("--json") else { return try Console.result(JSON.text(offer)) }
+    try Console.result(offer.url)
     let hasDesktop = environment("DISPLAY") != nil || environment("WAYLAND_DISPLAY") != nil
     let isOpening = hasDesktop && !invocation.has("--no-open") && openInBrowser(offer.url)
     Console.messages.print(

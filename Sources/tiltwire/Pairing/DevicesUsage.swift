@@ -12,11 +12,11 @@ let devicesUsage = Usage(
         {
             let devices: [ListedDevice] = try callDevices("devices.list", Empty())
             if $0.has("--json") {
-                Console.output.print(try JSON.text(devices))
+                try Console.result(JSON.text(devices))
             } else if devices.isEmpty {
                 Console.messages.print("No device is paired. 'tiltwire pair' shows a link that pairs one.")
             } else {
-                Console.output.print(table([["ID", "RIGHTS", "PAIRED", "STATE", "NAME"]] + devices.map(row)))
+                try Console.result(table([["ID", "RIGHTS", "PAIRED", "STATE", "NAME"]] + devices.map(row)))
             }
         },
         Usage(

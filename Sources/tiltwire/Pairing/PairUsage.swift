@@ -17,8 +17,8 @@ let pairUsage = Usage(
 ) { invocation in
     let arguments = PairArguments(rights: try invocation.text("--can").map(rightNames))
     let offer: PairingOffer = try HostConnection.required().call("pair", arguments)
-    Console.output.print(
-        invocation.has("--json") ? try JSON.text(offer) : offer.text(inColour: Console.output.takesColour))
+    try Console.result(
+        invocation.has("--json") ? JSON.text(offer) : offer.text(inColour: Console.output.takesColour))
 }
 
 /// Checked here too, so that a typing error is reported before a missing host is.

@@ -1,0 +1,63 @@
+"""Asks for pulses in each way that there is, and repeats the requests that may be repeated."""
+
+import time
+import uuid
+
+from programs import wait_for
+
+
+class Door:
+    def __init__(self, stage, daemon):
+        self.stage, self.daemon, self.relay = stage, daemon, daemon.devices[0]
+        address = {"host": daemon.host, "port": daemon.port, "uid": self.relay.uid}
+        stage.command("relay.add", {"name": "door", "ms": 20, "cooldownMs": 0} | address)
+        self.token = stage.command("token.create", {"name": "script", "rights": ["relay"]})["token"]
+        self.phone = stage.pair_browser("garage", ["relay"])
+        stream = self.phone.events()
+        self.host_run = stream.event("clock")["run"]
+        stream.close()
+        self.await_rest()
+
+    def run(self):
+        for ask in self.stage.rounds([self.command_line, self.tap, self.script, self.reconnected], pause=1):
+            before = len(self.relay.pulses)
+            self.stage.count("pulses asked for")
+            answer = ask()
+            self.await_rest()
+            seen = len(self.relay.pulses) - before
+            if seen != 1 or answer:
+                self.stage.faults["pulses"].append(f"{ask.__name__} made {seen} {answer or ''}")
+
+    def await_rest(self):
+        def rests():
+            [listed] = self.stage.command("relay.list")
+            return listed["state"] == "ready" and not listed["cooldownRemainingMs"]
+
+        wait_for(lambda: not self.relay.closed[0] and rests(), "the relay to rest")
+
+    # Each of these returns what went wrong, if anything did.
+
+    def command_line(self):
+        result = self.stage.user.run("relay", "pulse")
+        return result.returncode and result.stderr
+
+    def tap(self):
+        query = {"tap": uuid.uuid4(), "run": self.host_run, "at": time.clock_gettime(time.CLOCK_BOOTTIME)}
+        return self._twice(lambda: self.phone.call("relay.pulse", **query))
+
+    def script(self):
+        headers = {"Authorization": f"Bearer {self.token}", "Idempotency-Key": uuid.uuid4()}
+        return self._twice(lambda: self.phone.request("POST", "/call?cmd=relay.pulse", headers=headers))
+
+    def reconnected(self):
+        before = self.daemon.connections
+        self.daemon.drop_clients()
+        wait_for(lambda: self.daemon.connections > before, "the host to connect again")
+        return self.script()
+
+    def _twice(self, request):
+        first = request()
+        # So that no cooldown hides a second pulse.
+        self.await_rest()
+        second = request()
+        return (first.status, first.body) != (200, second.body) and (first.body, second.body)

@@ -1,0 +1,141 @@
+"""Plays on one host for a long time, with churn, loss, junk, slow readers and relay pulses.
+
+It prints a verdict on each thing that must hold, and exits with 1 if any does not. See docs/limits.md.
+"""
+
+import argparse
+import contextlib
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from pathlib import Path
+
+import verdicts
+from door import Door
+from nuisances import Junk, SlowReaders
+from players import STUCK_SECONDS, Player
+from stage import Stage
+
+import brickd
+import usage
+from programs import PATIENCE, User, wait_for
+
+PLAYERS = 16
+
+
+def start(stage, actor):
+    def run():
+        try:
+            actor.run()
+        except Exception as error:
+            traceback.print_exc()
+            stage.faults["service"].append(f"{type(actor).__name__}: {error!r}")
+            stage.over.set()
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    return thread
+
+
+def sample(stage):
+    pid, players = stage.host.pid, len(stage.command("status")["sessions"])
+    return verdicts.Sample(usage.kibibytes(pid, "RssAnon"), usage.descriptors(pid), players)
+
+
+def watch(stage):
+    """The run's time counts from when all are there."""
+    wait_for(lambda: sample(stage).players == PLAYERS or stage.over.is_set(), "all the players")
+    stage.everyone_came.set()
+    samples, started, minutes = [], time.monotonic(), 0
+    while len(samples) < 4 or time.monotonic() < started + stage.seconds and not stage.over.is_set():
+        time.sleep(min(1, stage.seconds / 20))
+        samples.append(sample(stage))
+        if time.monotonic() - started > 60 * (minutes + 1):
+            minutes += 1
+            print(
+                "Minute {}: {} KiB, {} descriptors, {} players".format(minutes, *samples[-1]), file=sys.stderr
+            )
+    return samples, time.monotonic() - started
+
+
+def resting_descriptors(stage, at_most=None):
+    """Connections linger for a moment, so this waits for the count to come down to `at_most`, or to settle."""
+    counts = []
+    with contextlib.suppress(AssertionError):
+        wait_for(
+            lambda: (
+                counts.append(usage.descriptors(stage.host.pid))
+                or (counts[-1] <= at_most if at_most else counts[-30:] == counts[-1:] * 30)
+            ),
+            timeout=STUCK_SECONDS,
+        )
+    return counts[-1]
+
+
+def soak(stage, daemon, allowance):
+    actors = [Door(stage, daemon), Junk(stage), SlowReaders(stage)]
+    actors += [Player(stage, number) for number in range(PLAYERS)]
+    before = resting_descriptors(stage)
+    threads = [start(stage, actor) for actor in actors]
+    samples, seconds = watch(stage)
+    stage.over.set()
+    deadline = time.monotonic() + 2 * PATIENCE
+    for actor, thread in zip(actors, threads, strict=True):
+        thread.join(max(deadline - time.monotonic(), 0))
+        if thread.is_alive():
+            stage.faults["service"].append(f"{type(actor).__name__} never finished")
+    after = resting_descriptors(stage, at_most=before)
+    held = stage.command("status")["keys"]
+    peak, busy = usage.kibibytes(stage.host.pid, "VmHWM"), usage.processor_seconds(stage.host.pid)
+    status = stage.host.stop()
+
+    counts, faults = stage.counts, stage.faults
+    counts["events"] = stage.keyboard.events
+    asked, pulsed = counts.pop("pulses asked for", 0), len(daemon.devices[0].pulses)
+    presses = f"{counts.pop('presses seen', 0)} presses seen, {counts.pop('presses confirmed', 0)} confirmed"
+    players = sum(each.players for each in samples) / len(samples)
+    service = f"{seconds:.0f} s with {players:.1f} players on average, {busy:.1f} s of processor, "
+    return [
+        verdicts.memory(samples, allowance),
+        verdicts.descriptors(samples, before, after),
+        verdicts.without_faults("keys", faults, f"{len(held)} down at the end", not held),
+        verdicts.without_faults("taps", faults, presses),
+        verdicts.without_faults("pulses", faults, f"{asked} asked for, {pulsed} seen", asked == pulsed),
+        verdicts.without_faults(
+            "service", faults, f"{service}{peak} KiB at most, exit {status}", status == 0
+        ),
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=1200)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--growth", type=int, default=256, metavar="KIB", help="the memory growth to allow")
+    options = parser.parse_args()
+
+    relay = brickd.Device()
+    with tempfile.TemporaryDirectory() as folder, brickd.Daemon([relay]) as daemon:
+        user = User(Path(folder))
+        try:
+            stage = Stage(user, Path(folder), options.seconds, options.seed)
+            try:
+                results = soak(stage, daemon, options.growth)
+            except Exception:
+                print("The host's last words:", *stage.host.log.splitlines()[-20:], sep="\n", file=sys.stderr)
+                raise
+        finally:
+            user.leave()
+            Path(f"/run/lock/tiltwire-relay-{relay.uid}-0").unlink(missing_ok=True)
+
+    for what, count in sorted(stage.counts.items()):
+        print(f"{count:>9} {what}")
+    for verdict in results:
+        print(f"{'ok' if verdict.holds else 'FAILED':<6} {verdict.name:<11} {verdict.evidence}")
+    return 0 if all(verdict.holds for verdict in results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
