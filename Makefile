@@ -12,6 +12,7 @@ SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Test
 
 .PHONY: programs test-logic test-kernel test-programs
 .PHONY: build run demo bench test lint format clean packages-build packages-test packages-lint
+.PHONY: fuzz fuzzer soak
 .PHONY: deb tarball install uninstall test-install packages-deb packages-proof
 
 build: packages-build
@@ -40,14 +41,31 @@ programs: packages-build
 
 # A folder of its own, because SwiftPM builds one thing at a time in each.
 test-logic:
-	swift build --scratch-path .build/logic --product tiltwirePackageTests
-	swift test --scratch-path .build/logic --skip-build --disable-xctest --quiet
+	swift build --scratch-path .build/logic --sanitize address --product tiltwirePackageTests
+	swift test --scratch-path .build/logic --sanitize address --skip-build --disable-xctest --quiet
 
 test-kernel:
 	Tests/Support/with-uinput $(PYTEST) Tests/Kernel
 
 test-programs:
 	$(PYTEST) --numprocesses 3 --ignore Tests/Kernel Tests
+
+SUBJECTS := classic frames http dsu tinkerforge csv profiles arguments
+FUZZ_SECONDS := 300
+SOAK_SECONDS := 1200
+
+# With --jobs, several subjects run at once.
+fuzz: $(SUBJECTS:%=fuzz-%)
+
+$(SUBJECTS:%=fuzz-%): fuzz-%: fuzzer
+	@Tests/Fuzz/run .build/fuzz/release/tiltwire-fuzz $(FUZZ_SECONDS) $*
+
+fuzzer: packages-test
+	TILTWIRE_FUZZ=1 swift build -c release --scratch-path .build/fuzz --product tiltwire-fuzz \
+		--sanitize fuzzer --sanitize address -Xcc -fsanitize=undefined -Xcc -fno-sanitize-recover=undefined
+
+soak: build packages-test $(VENV)/installed
+	PYTHONPATH=Tests/Support $(PYTHON) Tests/Soak/soak.py --seconds $(SOAK_SECONDS)
 
 # Builds only after a change, so that 'make programs && sudo make install' needs no Swift on root's PATH.
 .build/built: $(call FILES,Package.swift Sources CSources Benchmarks,*) $(wildcard $(BIN)/tiltwire $(BIN)/tiltwire-bench)

@@ -33,12 +33,14 @@ struct Presentation {
 
     func present(_ report: Report) throws {
         let json = try JSON.text(report)
-        Console.output.print(invocation.has("--json") ? json : report.summary.rendered(for: invocation))
+        let shown = invocation.has("--json") ? json : report.summary.rendered(for: invocation)
+        let printing = Result { try Console.result(shown) }
         for (option, content) in [("--save", json + "\n"), ("--svg", report.svg)] {
             guard let path = invocation.text(option) else { continue }
             try Self.open(path, flags: O_TRUNC).write(Array(content.utf8))
             Console.messages.print("Wrote \(path.printable)")
         }
+        try printing.get()
         if invocation.has("--check"), !report.misses.isEmpty {
             for miss in report.misses { Console.messages.print("Missed: \(miss.printable)") }
             exit(1)
@@ -66,7 +68,7 @@ let compareUsage = Usage(
     examples: ["tiltwire-bench compare before.json after.json"]
 ) { invocation in
     let reports = try invocation.operands.map(Report.init(savedAt:))
-    Console.output.print(reports[0].compared(with: reports[1]).rendered(for: invocation))
+    try Console.result(reports[0].compared(with: reports[1]).rendered(for: invocation))
 }
 
 extension Document {

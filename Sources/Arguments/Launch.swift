@@ -10,9 +10,9 @@ extension Usage {
         do {
             switch try parse(Array(CommandLine.arguments.dropFirst())) {
             case .help(let text):
-                Console.output.print(text)
+                try Console.result(text)
             case .version:
-                Console.output.print("\(name) \(Product.version)")
+                try Console.result("\(name) \(Product.version)")
             case .run(let command, let invocation):
                 wantsJSON =
                     command.options.contains { $0.name == Option.json.name && $0.value == nil }

@@ -28,3 +28,14 @@ package struct Network: Hashable, Sendable, CustomStringConvertible {
 
     package var description: String { "\(base)/\(mask.nonzeroBitCount - (base.isIPv4 ? 96 : 0))" }
 }
+
+extension IPAddress {
+    private static let linkLocalNetworks = ["169.254.0.0/16", "fe80::/10"].map { Network($0)! }
+    /// Those that the internet does not route. 100.64.0.0/10 is where mesh VPNs put their machines.
+    package static let privateNetworks =
+        ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "127.0.0.0/8", "fc00::/7", "::1"]
+        .map { Network($0)! } + linkLocalNetworks
+
+    package var isPrivate: Bool { Self.privateNetworks.contains { $0.contains(self) } }
+    package var isLinkLocal: Bool { Self.linkLocalNetworks.contains { $0.contains(self) } }
+}

@@ -29,6 +29,19 @@ extension HostConnection {
         }
     }
 
+    /// The host that the doctor examines. A system service that we may not reach is an error, since it holds
+    /// the ports.
+    package static func toExamine() throws -> HostConnection? {
+        let scope = try Scope.chosen()
+        if scope == .system { return try insistOnSystemService() }
+        if let own = try HostConnection(in: .current) { return own }
+        guard scope == nil else { return nil }
+        switch try SystemService.connect() {
+        case .open, .forbidden: return try insistOnSystemService()
+        case .absent, .stopped: return nil
+        }
+    }
+
     /// For commands that mean nothing without a host.
     package static func required() throws -> HostConnection {
         var obstacle = ""
@@ -73,7 +86,7 @@ extension HostConnection {
 
     /// A database that cannot be read is an error: it may hold a relay of the same name.
     private static func hasOwnRelays() throws -> Bool {
-        guard access(DataFolder.current.file("tiltwire.db"), F_OK) == 0 else { return false }
+        guard access(DataFolder.current.file(Database.fileName), F_OK) == 0 else { return false }
         return try !Database(in: .current).savedRelays().isEmpty
     }
 

@@ -6,11 +6,9 @@ import Store
 /// A connection to the running host, good for one command.
 package struct HostConnection {
     private let socket: Descriptor
-    package let isSystemService: Bool
 
     /// Nil if no host is running on the folder. Commands use `find` or `required`, which know the system service.
     package init?(in folder: DataFolder) throws(Failure) {
-        isSystemService = false
         do {
             socket = try SocketFile(inFolder: folder.path).connect()
         } catch {
@@ -22,10 +20,7 @@ package struct HostConnection {
         }
     }
 
-    init(toSystemService socket: Descriptor) {
-        self.socket = socket
-        isSystemService = true
-    }
+    init(toSystemService socket: Descriptor) { self.socket = socket }
 
     /// The host does not begin the command after `startWithin`. `ifUnanswered` is thrown if the request has
     /// left and no answer came back within `answerWithin`, in which case the command may have run.

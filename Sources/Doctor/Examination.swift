@@ -10,9 +10,10 @@ import Store
 private let patience: Seconds = 5
 
 /// Gathers the facts and has them judged. `adjust` lays the doctor's own options over the host's.
-package func examine(_ folder: DataFolder, adjust: (inout Setup) throws -> Void) throws -> [Finding] {
-    let host = Situation.Host(in: folder)
-    var setup = if case .running(let setup) = host { setup } else { Setup(dataFolder: folder.path) }
+package func examine(adjust: (inout Setup) throws -> Void) throws -> [Finding] {
+    let host = Situation.Host.probe()
+    var setup = Setup(dataFolder: DataFolder.current.path)
+    if case .running(let running) = host { setup = running }
     try adjust(&setup)
     let situation = Situation(
         host: host, setup: setup, isRoot: geteuid() == 0,
@@ -27,7 +28,7 @@ package func examine(_ folder: DataFolder, adjust: (inout Setup) throws -> Void)
         try Errand(within: patience) { SavedData(in: situation.setup.dataFolder) }.wait()
         ?? SavedData(stalledIn: setup.dataFolder)
     let relays =
-        try RelayFacts.probe(data.relays) ?? (situation.running == nil ? nil : RelayFacts.ask(in: folder))
+        try RelayFacts.probe(data.relays) ?? (situation.running == nil ? nil : RelayFacts.askHost())
     let certificate =
         given.wait().map { $0 ?? CertificateFacts(savedIn: data, for: link.address) } ?? .stalled
 
@@ -49,11 +50,11 @@ private func ownPath() -> String {
 }
 
 extension Situation.Host {
-    fileprivate init(in folder: DataFolder) {
+    fileprivate static func probe() -> Self {
         do {
-            self = try HostConnection(in: folder).map { .running(try $0.call("host.setup")) } ?? .absent
+            return try HostConnection.toExamine().map { .running(try $0.call("host.setup")) } ?? .absent
         } catch {
-            self = .unreachable(Failure(wrapping: error))
+            return .unreachable(Failure(wrapping: error))
         }
     }
 }

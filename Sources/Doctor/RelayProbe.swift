@@ -4,7 +4,6 @@ import Diagnosis
 import Posix
 import RelayControl
 import Store
-import WebServer
 
 extension RelayFacts {
     /// Asks every bricklet at once, so that many dead ones take no longer than one.
@@ -29,8 +28,8 @@ extension RelayFacts {
     }
 
     /// For a host whose database we may not read: what its own connections tell.
-    static func ask(in folder: DataFolder) -> [RelayFacts]? {
-        let entries: [RelayEntry]? = try? HostConnection(in: folder)?.call("relay.list")
+    static func askHost() -> [RelayFacts]? {
+        let entries: [RelayEntry]? = try? HostConnection.toExamine()?.call("relay.list")
         return entries?.map { entry in
             let (host, port) = (entry.host ?? "", entry.port ?? 0)
             let address = Address(

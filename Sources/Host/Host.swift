@@ -4,6 +4,7 @@ import Controls
 import DSUService
 import Discovery
 import Engine
+import Glibc
 import Input
 import Motion
 import NativeService
@@ -18,6 +19,7 @@ import WebService
 
 /// Joins the parts of the host, and runs them until a signal ends it.
 package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
+    try checkDescriptorLimit()
     let lock = try FolderLock(folder)
     let database = try Database(in: folder)
     let log = try Log()
@@ -97,6 +99,15 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         workers.waitUntilIdle(deadline: uptime() + 1)
     }
     log.write("Stopped.")
+}
+
+/// With fewer, the start would fail somewhere in a library, and libev would abort.
+private func checkDescriptorLimit() throws(Failure) {
+    let (allowed, needed) = (sysconf(Int32(_SC_OPEN_MAX)), 64)
+    guard allowed < needed else { return }
+    throw Failure(
+        .failed,
+        "The host may open only \(allowed) files, and needs \(needed). Raise that with 'ulimit -n 1024'.")
 }
 
 private func sessions(for options: HostOptions, layouts: Layouts, database: Database) throws -> Sessions {

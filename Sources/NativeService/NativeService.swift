@@ -5,7 +5,6 @@ import Engine
 import Input
 import Pairing
 import Posix
-import WebServer
 import Wire
 
 /// Serves native clients: DTLS on the host's UDP socket. It belongs to the loop.

@@ -5,7 +5,9 @@ package struct Errno: Error, Equatable, CustomStringConvertible {
 
     package init(_ code: Int32) { self.code = code }
 
-    package var description: String { String(cString: strerror(code)) }
+    package var description: String {
+        String(cString: strerror(code)) + (code == EMFILE ? " (see 'ulimit -n')" : "")
+    }
 }
 
 /// Makes a call that returns -1 on failure, again if a signal interrupted it.

@@ -26,6 +26,7 @@ struct CooldownFile {
             // Without O_CREAT, which fs.protected_regular forbids on another user's file, even to root.
             file = try Descriptor(path: path, flags: O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY)
         } catch {
+            guard error.code != EMFILE else { throw Self.uncreatable(path, error) }
             throw Self.unusable(path, error.code == ELOOP ? "it is a symbolic link" : error.description)
         }
         // Writing only to what everyone may write to, we cannot be lured into a private file by a hard link.
@@ -88,7 +89,10 @@ struct CooldownFile {
     }
 
     private static func uncreatable(_ path: String, _ error: Errno) -> Failure {
-        unusable(
+        guard error.code != EMFILE else {
+            return unusable(path, error.description, cure: "Raise that limit.")
+        }
+        return unusable(
             path, error.description,
             cure: "\(folder) must have free space and be writable by everyone (mode 1777); "
                 + "a sandboxed service needs ReadWritePaths=\(folder).")

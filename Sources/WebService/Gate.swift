@@ -1,6 +1,6 @@
 import Basics
 import Engine
-import WebServer
+import Posix
 
 /// Decides who may connect, before a byte is read.
 struct Gate {

@@ -1,7 +1,6 @@
 import Basics
 import Pairing
 import Posix
-import WebServer
 
 /// The names and addresses that the web server goes by.
 struct Site: Sendable {

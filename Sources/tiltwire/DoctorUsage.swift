@@ -15,11 +15,11 @@ let doctorUsage = Usage(
     options: hostUsage.options.filter { checkedOptions.contains($0.name) } + [.json],
     examples: ["tiltwire doctor", "tiltwire doctor --web-port 8443 --cert chain.pem --key key.pem"]
 ) { given in
-    let findings = try examine(.current) { try given.adjust(&$0) }
+    let findings = try examine { try given.adjust(&$0) }
     let problems = findings.count { $0.status == .problem }
-    Console.output.print(
+    try Console.result(
         given.has("--json")
-            ? try JSON.text(Report(problems: problems, findings: findings))
+            ? JSON.text(Report(problems: problems, findings: findings))
             : (findings.map(describe) + ["", summary(of: problems)]).joined(separator: "\n"))
     // Probes that hung are still running, so OpenSSL must not be torn down under them.
     _exit(problems == 0 ? 0 : 1)

@@ -9,7 +9,12 @@ func callStored<Reply: Decodable>(
     _ command: String, _ arguments: some Encodable, among commands: (Database) throws -> [Command]
 ) throws -> Reply {
     if let host = try HostConnection.find(for: command) { return try host.call(command, arguments) }
-    let router = Router(try commands(Database(in: .current)))
-    let owner = Caller(rights: [.admin], deadline: .infinity)
-    return try JSON.decode(from: router.call(command, json: JSON.bytes(arguments), from: owner, at: 0).get())
+    return try Router(commands(Database(in: .current))).callAsOwner(command, arguments)
+}
+
+extension Router {
+    func callAsOwner<Reply: Decodable>(_ command: String, _ arguments: some Encodable) throws -> Reply {
+        let owner = Caller(rights: [.admin], deadline: .infinity)
+        return try JSON.decode(from: call(command, json: JSON.bytes(arguments), from: owner, at: 0).get())
+    }
 }

@@ -21,7 +21,9 @@ private struct RecordedWire: Decodable {
 
 private let fixtures = URL(filePath: #filePath).appending(path: "../../Fixtures").standardized
 
-private func releases() throws -> [String] { try FileManager.default.contentsOfDirectory(atPath: fixtures.path) }
+private func releases() throws -> [String] {
+    try FileManager.default.contentsOfDirectory(atPath: fixtures.path)
+}
 
 @Test(arguments: try releases())
 func aClientPairsWithTheHostOf(release: String) throws {

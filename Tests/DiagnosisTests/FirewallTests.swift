@@ -20,7 +20,9 @@ private func iptables(_ lines: String...) -> [RuleTable] {
 
 @Test func rulesOfFirewalldAreMendedInTheZoneOfTheInterface() throws {
     let place = #""family": "inet", "table": "firewalld""#
-    func rule(_ statements: String) -> String { #"{"rule": {\#(place), "chain": "in", "expr": [\#(statements)]}}"# }
+    func rule(_ statements: String) -> String {
+        #"{"rule": {\#(place), "chain": "in", "expr": [\#(statements)]}}"#
+    }
     func zone(_ name: String, on interface: String) -> String {
         rule(
             #"{"match": {"op": "==", "left": {"meta": {"key": "iifname"}}, "right": "\#(interface)"}}, "#
@@ -31,7 +33,8 @@ private func iptables(_ lines: String...) -> [RuleTable] {
         #"{"chain": {\#(place), "name": "in", "hook": "input", "policy": "accept"}}"#,
         zone("work", on: "eth0"), zone("home", on: "wlan0"), rule(#"{"reject": null}"#),
     ]
-    let tables = try RuleTable.all(inNftables: Array(#"{"nftables": [\#(objects.joined(separator: ","))]}"#.utf8))
+    let tables = try RuleTable.all(
+        inNftables: Array(#"{"nftables": [\#(objects.joined(separator: ","))]}"#.utf8))
     #expect(
         judge(tables).first?.commands.suffix(2) == [
             "sudo firewall-cmd --zone=home --add-port=26780/udp",
@@ -42,7 +45,8 @@ private func iptables(_ lines: String...) -> [RuleTable] {
 @Test(arguments: [
     ("-s 10.0.0.0/8 -j DROP", Finding.Status.problem), ("! -s 10.0.0.0/8 -j DROP", .ok),
     ("-s 10.0.0.9/32 -j DROP", .note), ("-i wl+ -j REJECT --reject-with tcp-reset", .problem),
-    ("-p tcp -m tcp ! --tcp-flags FIN,SYN,RST,ACK SYN -j DROP", .ok), ("-p udp -m udp --sport 67 -j DROP", .ok),
+    ("-p tcp -m tcp ! --tcp-flags FIN,SYN,RST,ACK SYN -j DROP", .ok),
+    ("-p udp -m udp --sport 67 -j DROP", .ok),
     (#"-m comment --comment "\" -j DROP " -j LOG"#, .ok), ("-j NFQUEUE", .note), ("-j INPUT", .note),
     ("-p tcp --dport 9:1 -j DROP", .note),
 ])

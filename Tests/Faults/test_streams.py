@@ -57,6 +57,10 @@ def test_a_result_that_is_lost_is_a_failure(house, how, cause):
         "status",
         "commands",
         "call status",
+        "relay list",
+        "relay status",
+        "doctor",
+        "--manual",
     ]:
         program = house.user.start(*command.split(), prefix=redirected(how))
         assert (command, program.wait(), cause in program.log) == (command, 1, True)

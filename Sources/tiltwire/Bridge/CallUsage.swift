@@ -67,8 +67,7 @@ private func callHere(_ name: String, _ arguments: JSONValue) throws -> JSONValu
             "No host is running, and \(name.quoted) is no command that works without one."
                 + "\(suggestion(for: name, among: names)) Start the host with 'tiltwire host'.")
     }
-    let owner = Caller(rights: [.admin], deadline: .infinity)
-    return try JSON.decode(from: router.call(name, json: JSON.bytes(arguments), from: owner, at: 0).get())
+    return try router.callAsOwner(name, arguments)
 }
 
 private func storedCommands(in database: Database) throws -> [Command] {

@@ -76,7 +76,12 @@ struct RelayCommandLine {
 
     func use(_ action: RelayOperation.Action, name: String?) throws {
         let report = try report(of: action, name: name)
-        try show(report, as: RelayText.report(report, of: action))
+        do {
+            try show(report, as: RelayText.report(report, of: action))
+        } catch {
+            // Whoever is told that a pulse has failed sends another.
+            if action == .status { throw error }
+        }
     }
 
     private func report(of action: RelayOperation.Action, name: String?) throws -> RelayReport {
@@ -118,14 +123,11 @@ struct RelayCommandLine {
         }
         let service = try RelayService(
             database: Database(in: .current), log: { _ in }, onChange: {}, willSend: willSend)
-        let owner = Caller(rights: [.admin], deadline: .infinity)
-        let result = try Router(service.commands).call(
-            command, json: JSON.bytes(arguments), from: owner, at: 0)
-        return try JSON.decode(from: result.get())
+        return try Router(service.commands).callAsOwner(command, arguments)
     }
 
     private func show(_ result: some Encodable, as text: @autoclosure () -> String) throws {
         let shown = wantsJSON ? try JSON.text(result) : text()
-        if !shown.isEmpty { Console.output.print(shown) }
+        if !shown.isEmpty { try Console.result(shown) }
     }
 }

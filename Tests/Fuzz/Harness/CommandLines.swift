@@ -14,7 +14,8 @@ extension Subject {
             request = try program.parse(words.map { String(decoding: $0, as: UTF8.self) })
         } catch {
             // That one refusal goes on to show the help, which has several lines.
-            request = error.message.hasPrefix("Name a command first.") ? nil : try unlessRefused { throw error }
+            request =
+                error.message.hasPrefix("Name a command first.") ? nil : try unlessRefused { throw error }
         }
         guard case .run(let command, let given) = request else { return false }
         return try unlessRefused { try command.run?(given) } != nil

@@ -65,7 +65,9 @@ extension Subject {
             [0, 0, 0, 0, 0, 0, 0, 0], [1, 0, 0, 0, 0, 0, 0, 0], [2, 0, 0x02, 0x54, 0x57, 0, 0, 1],
         ]
         return selections.map {
-            let requests = [request(kind: 0, []), request(kind: 1, [2, 0, 0, 0, 0, 3]), request(kind: 2, $0)]
+            let requests = [
+                request(kind: 0, []), request(kind: 1, [2, 0, 0, 0, 0, 3]), request(kind: 2, $0),
+            ]
             return Script.input(setup: 4, requests + frameSteps(mode: 0))
         }
     }

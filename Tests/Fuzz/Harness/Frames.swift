@@ -32,7 +32,8 @@ extension Subject {
             try check(read.bytes.withUnsafeBytes(PairingRequest.init).key == read.key, "A key survives")
         }
         if let read = try? PairingAnswer(decoding: bytes) {
-            try check(read.bytes.withUnsafeBytes(PairingAnswer.init).status == read.status, "A status survives")
+            try check(
+                read.bytes.withUnsafeBytes(PairingAnswer.init).status == read.status, "A status survives")
         }
     }
 
@@ -62,7 +63,8 @@ extension Subject {
     private static func framesSeed(layout: UInt8) -> [UInt8] {
         let others = [
             encoded(Acknowledgement(.live, answering: Frame(), revision: 1)),
-            PairingRequest(key: Array(1...32), name: "Desk").bytes, PairingAnswer(.refused, reason: "No").bytes,
+            PairingRequest(key: Array(1...32), name: "Desk").bytes,
+            PairingAnswer(.refused, reason: "No").bytes,
         ]
         return Script.input(setup: layout, frameSteps(mode: layout) + others.map { Script.Step(bytes: $0) })
     }

@@ -4,7 +4,9 @@ import Testing
 private let findings = URL(filePath: #filePath).appending(path: "../../Findings").standardized
 
 /// Each finding's file is named after its subject, as in `http-empty-header`.
-private func findingNames() throws -> [String] { try FileManager.default.contentsOfDirectory(atPath: findings.path) }
+private func findingNames() throws -> [String] {
+    try FileManager.default.contentsOfDirectory(atPath: findings.path)
+}
 
 @Test(arguments: Subject.all)
 func seedsReachPastTheParserAndFindingsStayMended(subject: Subject) throws {

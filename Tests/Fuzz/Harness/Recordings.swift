@@ -5,7 +5,8 @@ import Wire
 extension Subject {
     static let csv = Subject(name: "csv", seeds: csvSeeds.map { Array($0.utf8) }) { input in
         let whole = parse([input])
-        try check(whole == parse(input.pieces(of: 1 + input.count % 7)), "Where reads end makes no difference")
+        try check(
+            whole == parse(input.pieces(of: 1 + input.count % 7)), "Where reads end makes no difference")
         guard let samples = try unlessRefused(whole.get)?.samples else { return false }
         try check(samples.first?.time == 0, "A recording starts at once")
         try check(zip(samples, samples.dropFirst()).allSatisfy { $0.time <= $1.time }, "Time runs forward")

@@ -24,7 +24,8 @@ final class WebWitness: ConnectionDelegate {
             try check(request.has(request.identity), "A request has its own identity")
             try check(!texts.contains { $0?.utf8.contains(where: "\r\n".utf8.contains) ?? false }, "One line")
             let query = request.query.map { "\($0)=\($1)" }.sorted()
-            return (texts.map { $0 ?? "-" } + query + [Array(request.body).hexadecimal]).joined(separator: "|")
+            return (texts.map { $0 ?? "-" } + query + [Array(request.body).hexadecimal]).joined(
+                separator: "|")
         }
         switch request.path {
         case "/socket" where connection?.startWebSocket([:]) == true:

@@ -1,6 +1,5 @@
 import Basics
 import Glibc
-import Posix
 
 /// One of this machine's addresses.
 package struct Interface: Sendable {
@@ -61,15 +60,4 @@ package struct Interface: Sendable {
             return columns.dropFirst().first == "00000000" ? columns.first : nil
         }
     }
-}
-
-extension IPAddress {
-    private static let linkLocalNetworks = ["169.254.0.0/16", "fe80::/10"].map { Network($0)! }
-    /// Those that the internet does not route. 100.64.0.0/10 is where mesh VPNs put their machines.
-    static let privateNetworks =
-        ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "127.0.0.0/8", "fc00::/7", "::1"]
-        .map { Network($0)! } + linkLocalNetworks
-
-    package var isPrivate: Bool { Self.privateNetworks.contains { $0.contains(self) } }
-    package var isLinkLocal: Bool { Self.linkLocalNetworks.contains { $0.contains(self) } }
 }
