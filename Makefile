@@ -60,9 +60,11 @@ fuzz: $(SUBJECTS:%=fuzz-%)
 $(SUBJECTS:%=fuzz-%): fuzz-%: fuzzer
 	@Tests/Fuzz/run .build/fuzz/release/tiltwire-fuzz $(FUZZ_SECONDS) $*
 
+# SwiftPM gives swiftc one flag for each sanitizer, and only the last counts.
 fuzzer: packages-test
 	TILTWIRE_FUZZ=1 swift build -c release --scratch-path .build/fuzz --product tiltwire-fuzz \
-		--sanitize fuzzer --sanitize address -Xcc -fsanitize=undefined -Xcc -fno-sanitize-recover=undefined
+		--sanitize fuzzer --sanitize address -Xswiftc -sanitize=fuzzer,address \
+		-Xcc -fsanitize=undefined -Xcc -fno-sanitize-recover=undefined
 
 soak: build packages-test $(VENV)/installed
 	PYTHONPATH=Tests/Support $(PYTHON) Tests/Soak/soak.py --seconds $(SOAK_SECONDS)

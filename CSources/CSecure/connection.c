@@ -67,9 +67,24 @@ static void serve(web_connection *connection) {
     }
 }
 
+// Only the kernel knows how long input has waited: a process cannot tell that it was stopped or frozen.
+static double age_of_input(int socket) {
+    struct tcp_info info = {0};
+    socklen_t length = sizeof info;
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &length);
+    // The last data of a peer that has left is its goodbye. Its request may be as old as our last word.
+    uint32_t age = info.tcpi_state == TCP_ESTABLISHED ? info.tcpi_last_data_recv : info.tcpi_last_data_sent;
+    return age > LONGEST_KERNEL_TICK_MS ? (age - LONGEST_KERNEL_TICK_MS) / 1000.0 : 0;
+}
+
+double web_request_age(const web_connection *connection) {
+    return connection->handshake_delay + age_of_input(connection->socket);
+}
+
 static void on_readable([[maybe_unused]] struct ev_loop *loop, ev_io *reader, [[maybe_unused]] int events) {
     web_connection *connection = reader->data;
     if (connection->phase == PHASE_HANDSHAKE) {
+        connection->handshake_delay += age_of_input(connection->socket);
         handshake_enqueue(connection);
     } else if (connection->phase == PHASE_LINGER) {
         ssize_t count = read(connection->socket, connection->input, sizeof connection->input);
@@ -111,20 +126,6 @@ static void set_option(int socket, int level, int name, int value) {
     setsockopt(socket, level, name, &value, sizeof value);
 }
 
-// Only the kernel knows how long input has waited: a process cannot tell that it was stopped or frozen.
-static double age_of_input(int socket) {
-    struct tcp_info info = {0};
-    socklen_t length = sizeof info;
-    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &length);
-    // The last data of a peer that has left is its goodbye. Its request may be as old as our last word.
-    uint32_t age = info.tcpi_state == TCP_ESTABLISHED ? info.tcpi_last_data_recv : info.tcpi_last_data_sent;
-    return age > LONGEST_KERNEL_TICK_MS ? (age - LONGEST_KERNEL_TICK_MS) / 1000.0 : 0;
-}
-
-double web_request_age(const web_connection *connection) {
-    return connection->wait_for_accept + age_of_input(connection->socket);
-}
-
 void connection_open(web_server *server, int socket, const struct sockaddr *peer) {
     struct sockaddr_storage local;
     socklen_t length = sizeof local;
@@ -143,7 +144,6 @@ void connection_open(web_server *server, int socket, const struct sockaddr *peer
     set_option(socket, SOL_SOCKET, SO_SNDBUF, KERNEL_BACKLOG);
     connection->server = server;
     connection->socket = socket;
-    connection->wait_for_accept = age_of_input(socket);
     ev_io_init(&connection->reader, on_readable, socket, EV_READ);
     ev_io_init(&connection->writer, on_writable, socket, EV_WRITE);
     ev_init(&connection->deadline, on_deadline);

@@ -58,8 +58,8 @@ struct web_connection {
     TAILQ_ENTRY(web_connection) among_handshakes;
     bool awaits_handshake_turn;
     double handshake_time_left;
-    // How long its first bytes waited for the host to accept it, in seconds. 0 after the first request.
-    double wait_for_accept;
+    // How long its handshake waited for the host to read it, in seconds. 0 after the first request.
+    double handshake_delay;
     unsigned tls_messages;
     size_t input_start;
     size_t input_end;

@@ -117,7 +117,7 @@ static void deliver(web_connection *connection, enum http_errno outcome) {
     connection->phase = PHASE_ANSWER;
     connection_set_deadline(connection, 0);
     connection->server->callbacks.request(connection->link, &request);
-    connection->wait_for_accept = 0;
+    connection->handshake_delay = 0;
     http_parser_init(&http->parser, HTTP_REQUEST);
 }
 

@@ -60,7 +60,9 @@ enum Shell: String {
                 specifications.append("1:command:((\(described.joined(separator: " "))))")
             } else if !command.operands.isEmpty {
                 let names = escape(command.operands.joined(separator: " "), ":")
-                specifications.append("*:\(names):\(action(command.candidates))")
+                // An empty action would keep zsh from inserting an option here.
+                let offer = action(command.candidates)
+                specifications.append("*:\(names):\(offer == " " ? #"_guard "^-*" operand"# : offer)")
             }
             return "\(quote(path))) _arguments \(specifications.map(quote).joined(separator: " \\\n    ")) ;;"
         }

@@ -12,7 +12,8 @@ package enum JSONValue: Codable, Equatable, Sendable {
     case object([String: JSONValue])
 
     package init(from decoder: any Decoder) throws {
-        guard decoder.codingPath.count <= Self.nestingLimit else { throw Self.tooDeep }
+        // A command's arguments may hold a whole file, one level down.
+        guard decoder.codingPath.count <= Self.nestingLimit + 1 else { throw Self.tooDeep }
         let single = try decoder.singleValueContainer()
         if single.decodeNil() {
             self = .null

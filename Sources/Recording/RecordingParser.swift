@@ -69,7 +69,7 @@ package struct RecordingParser {
         } catch {
             throw failure(error)
         }
-        if titleLines > Self.lineAllowance { throw missingHeader() }
+        if table == nil, titleLines > Self.lineAllowance { throw missingHeader() }
         row.removeAll(keepingCapacity: true)
         rowStart = lineNumber + 1
     }

@@ -84,10 +84,15 @@ class Desk:
 
     def save_relay(self, name, secret=None, on=None, host="127.0.0.1"):
         with self.sockets_on(on or self.machine):
-            daemon = self._stack.enter_context(brickd.Daemon([brickd.Device()], secret, host))
+            daemon = brickd.Daemon([brickd.Device()], secret, host).__enter__()
+        self._stack.callback(self._close, daemon, on or self.machine)
         address = ["--host", host, "--port", daemon.port, "--uid", daemon.devices[0].uid]
         self.must(TILTWIRE, "relay", "add", *address, "--", name, env={"TILTWIRE_RELAY_SECRET": secret or ""})
         return daemon
+
+    def _close(self, daemon, machine):
+        with self.sockets_on(machine):
+            daemon.__exit__(None, None, None)
 
     def files(self):
         """Everything that the user has, and the cooldowns."""

@@ -64,7 +64,8 @@ def blocked(desk):
         tcp.connect_ex(("10.77.0.1", PORT))
         udp.sendto(b"?", ("10.77.0.1", PORT))
     wait_for(lambda: "packets 2" in desk.must("nft", "list chain ip witness first"))
-    counted = desk.must("nft", "list chain ip witness last; delete table ip witness")
+    counted = desk.must("nft", "list chain ip witness last")
+    desk.must("nft", "delete table ip witness")
     return [name for name in ("TCP", "UDP") if f"{name.lower()} dport {PORT} counter packets 0" in counted]
 
 

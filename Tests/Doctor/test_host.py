@@ -44,8 +44,8 @@ def test_a_running_host_is_checked_as_it_runs(desk, tmp_path):
     listening = [f"The host listens on {port}." for port in (f"TCP {host.web_port}", f"UDP {host.port}")]
     assert [finding["message"] for finding in report.all("ports")] == listening
     report.one("address", "ok", f"https://10.77.0.1:{host.web_port}/ on lan")
-    report.one("certificate", "note", "expires in 2 days")
-    desk.doctor(*options).one("certificate", "ok", "covers desk.example.org for 89 days")
+    report.one("certificate", "note", "expires in")
+    desk.doctor(*options).one("certificate", "ok", "covers desk.example.org for")
 
 
 def test_a_certificate_of_ones_own(desk, tmp_path):

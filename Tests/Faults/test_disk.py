@@ -40,8 +40,8 @@ class Disk:
         )
 
     def heal(self):
-        self.ballast.unlink(missing_ok=True)
         self.remount("rw")
+        self.ballast.unlink(missing_ok=True)
 
 
 @pytest.fixture

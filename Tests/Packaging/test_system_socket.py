@@ -113,6 +113,20 @@ def test_a_member_without_a_host_commands_the_service(box, service, doors):
     assert link.split("#")[1] not in service.log and "/#" not in service.log
 
 
+def test_the_doctor_examines_the_service(box, service, doors):
+    def findings(who, **env):
+        # A host on loopback is one problem already: no phone reaches it.
+        report = json.loads(box.run(who, "doctor", "--json", status=1, **env).stdout)
+        return {finding["check"]: finding for finding in report["findings"]}
+
+    box.save(MEMBER, doors[0])
+    wait_for(lambda: "ready" in box.run(MEMBER, "relay", "list").stdout, "the relay")
+    found = findings(MEMBER)
+    assert f"running on /run/home/{SERVICE}/tiltwire" in found["host"]["message"]
+    assert "'garage' answers" in found["relays"]["message"] and doors[0].pulses == []
+    assert "usermod -aG tiltwire" in findings(OUTSIDER)["host"]["fix"]
+
+
 def test_a_host_of_ones_own_comes_first(box, service):
     box.start_host(MEMBER, "--no-web")
     assert "preview" in box.run(MEMBER, "status").stdout

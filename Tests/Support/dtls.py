@@ -21,7 +21,11 @@ for name, result, *arguments in [
     ("SSL_new", c_void_p, c_void_p),
     ("SSL_set_options", c_uint64, c_void_p, c_uint64),
     ("SSL_ctrl", c_long, c_void_p, c_int, c_long, c_void_p),
-    ("SSL_set_fd", c_int, c_void_p, c_int),
+    ("BIO_s_mem", c_void_p),
+    ("BIO_new", c_void_p, c_void_p),
+    ("BIO_new_socket", c_void_p, c_int, c_int),
+    ("BIO_write", c_int, c_void_p, c_char_p, c_int),
+    ("SSL_set_bio", None, c_void_p, c_void_p, c_void_p),
     ("SSL_set_cipher_list", c_int, c_void_p, c_char_p),
     ("SSL_set_psk_client_callback", None, c_void_p, PskCallback),
     ("SSL_connect", c_int, c_void_p),
@@ -52,7 +56,9 @@ class Connection:
         self._ssl = libssl.SSL_new(CONTEXT)
         libssl.SSL_set_options(self._ssl, OP_NO_QUERY_MTU)
         libssl.SSL_ctrl(self._ssl, CTRL_SET_MTU, 1200, None)
-        libssl.SSL_set_fd(self._ssl, self.socket.fileno())
+        # Reading the socket itself, OpenSSL would take two steps whenever the host answers quickly.
+        self._inbox = libssl.BIO_new(libssl.BIO_s_mem())
+        libssl.SSL_set_bio(self._ssl, self._inbox, libssl.BIO_new_socket(self.socket.fileno(), 0))
         libssl.SSL_set_cipher_list(self._ssl, b"ECDHE-PSK-CHACHA20-POLY1305")
         libssl.SSL_set_psk_client_callback(self._ssl, self._give_key)
 
@@ -64,7 +70,17 @@ class Connection:
 
     def step(self):
         """Reads what has come, and sends the next flight. True once the handshake is over."""
+        while self._fetch():
+            pass
         return libssl.SSL_connect(self._ssl) == 1
+
+    def _fetch(self):
+        try:
+            datagram = self.socket.recv(2048)
+        except OSError:
+            return False
+        libssl.BIO_write(self._inbox, datagram, len(datagram))
+        return True
 
     def has_mail(self, within=0):
         waiting = select.poll()
@@ -89,8 +105,9 @@ class Connection:
         """The next message, or None."""
         message, deadline = ctypes.create_string_buffer(2048), time.monotonic() + within
         while (size := libssl.SSL_read(self._ssl, message, len(message))) <= 0:
-            if time.monotonic() >= deadline or not self.has_mail(deadline - time.monotonic()):
+            if not self.has_mail(deadline - time.monotonic()):
                 return None
+            self._fetch()
         return message.raw[:size]
 
     def exchange(self, message):
