@@ -1,4 +1,4 @@
-"""Each limit that the manual states and that no other folder tries at its edge. docs/limits.md has the list."""
+"""Each limit that the manual states and that no other folder tries at its edge."""
 
 import pytest
 

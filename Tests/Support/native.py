@@ -49,9 +49,6 @@ class NativeRig:
         to = ["--to", via.address] if via else []
         return self.client.start("replay", path, "--link", link, "--speed", speed, *to)
 
-    def wait_for_sessions(self, count):
-        wait_for(lambda: len(self.status()["sessions"]) == count, f"{count} sessions")
-
     def wakeups(self):
         """How often the host's threads have gone to sleep."""
         total = 0
