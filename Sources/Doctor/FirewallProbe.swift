@@ -24,7 +24,8 @@ extension FirewallFacts {
                     gap = gap ?? .failed(tool: tool, cause: "printed what this check cannot read")
                 }
             case .failed(let cause):
-                let isRefusal = strstr(cause, "not permitted") != nil || strstr(cause, "Permission denied") != nil
+                let isRefusal =
+                    strstr(cause, "not permitted") != nil || strstr(cause, "Permission denied") != nil
                 gap = gap ?? (isRefusal ? .needsRoot : .failed(tool: tool, cause: cause))
             }
             hasTool = true

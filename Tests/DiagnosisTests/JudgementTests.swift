@@ -15,10 +15,10 @@ func situation(folder: String = "/home/me/tiltwire", isRunning: Bool = false) ->
 }
 
 private let day = 86400
+private let warned = 76 * day
+private let moments: [Int] = [-1, 0, warned, warned + 1, 90 * day + 1]
 
-@Test(arguments: [
-    (-1, Finding.Status.problem), (0, .ok), (76 * day, .ok), (76 * day + 1, .note), (90 * day + 1, .problem),
-])
+@Test(arguments: zip(moments, [Finding.Status.problem, .ok, .ok, .note, .problem]))
 func aCertificateOverItsLife(now: Int, status: Finding.Status) {
     let facts = CertificateFacts.users(Certificate(validFrom: 0, validUntil: 90 * day, names: ["desk.local"]))
     #expect(facts.finding(for: link, in: situation(), at: now).status == status)

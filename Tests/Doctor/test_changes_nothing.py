@@ -64,7 +64,9 @@ def test_an_old_schema_is_not_upgraded_and_an_open_folder_is_not_closed(desk):
     desk.user.data.mkdir(parents=True)
     desk.user.data.chmod(0o755)
     database = sqlite3.connect(desk.database)
-    database.executescript("PRAGMA journal_mode=WAL; CREATE TABLE settings (name, value); PRAGMA user_version=1")
+    database.executescript(
+        "PRAGMA journal_mode=WAL; CREATE TABLE settings (name, value); PRAGMA user_version=1"
+    )
     database.close()
     before = desk.files()
     report = desk.doctor()

@@ -23,7 +23,10 @@ def overwrite(path, offset):
 
 HARMS = {
     "header": (lambda path: overwrite(path, 0), "is damaged"),
-    "a table that the doctor does not read": (lambda path: overwrite(path, path.stat().st_size - 4096), "is damaged"),
+    "a table that the doctor does not read": (
+        lambda path: overwrite(path, path.stat().st_size - 4096),
+        "is damaged",
+    ),
     "missing table": (lambda path: edit(path, "DROP TABLE relays"), "is damaged"),
     "newer": (lambda path: edit(path, "PRAGMA user_version = 999"), "999, from a newer Tiltwire"),
 }
@@ -100,7 +103,8 @@ def test_a_hundred_silent_relays_and_a_hung_avahi_do_not_add_up(desk):
     edit(
         desk.database,
         """WITH RECURSIVE n(i) AS (VALUES (1) UNION SELECT i + 1 FROM n WHERE i < 99)
-        INSERT INTO relays SELECT name || i, host, port, 'd' || replace(i, 0, 'z'), 0, 1, 1, NULL, 0 FROM relays, n""",
+        INSERT INTO relays SELECT name || i, host, port, 'd' || replace(i, 0, 'z'), 0, 1, 1, NULL, 0
+        FROM relays, n""",
     )
     desk.machine.start_avahi()
     desk.machine.avahi.process.send_signal(signal.SIGSTOP)

@@ -24,12 +24,16 @@ CASES = {
     "other family": (nft("", family="ip6"), ""),
     "sets": (
         nft(
-            "ct state vmap { invalid: drop, established: accept }; ip saddr 10.0.0.0/8 tcp dport @open accept",
+            "ct state vmap { invalid: drop, established: accept }; "
+            "ip saddr 10.0.0.0/8 tcp dport @open accept",
             beside="set open { type inet_service; flags interval; elements = { 22, 26000-27000 }; }",
         ),
         "UDP",
     ),
-    "other network": (nft('ip saddr 192.168.0.0/16 accept; iifname "la*" udp dport > 0 ip6 saddr ::1 accept'), "TCP UDP"),
+    "other network": (
+        nft('ip saddr 192.168.0.0/16 accept; iifname "la*" udp dport > 0 ip6 saddr ::1 accept'),
+        "TCP UDP",
+    ),
     "jumps": (
         nft(
             'iifname vmap { "lan": jump zone }; tcp flags & (syn|ack) != syn drop; meta l4proto udp reject',
@@ -47,7 +51,8 @@ CASES = {
             "-A mine -j ACCEPT",
             "-A INPUT -m conntrack --ctstate RELATED,ESTABLISHED -j ACCEPT",
             "-A INPUT -j mine",
-            "-A INPUT ! -i lo -p udp -m multiport --dports 53,26000:27000 -m comment --comment 'x -j DROP' -j ACCEPT",
+            "-A INPUT ! -i lo -p udp -m multiport --dports 53,26000:27000 "
+            "-m comment --comment 'x -j DROP' -j ACCEPT",
         ),
         "TCP",
     ),
@@ -56,7 +61,8 @@ CASES = {
 
 def blocked(desk):
     """A rule at the very end counts what got through, so nothing has to be waited out."""
-    last = "chain last { type filter hook input priority 999; tcp dport 26780 counter; udp dport 26780 counter; }"
+    counters = "tcp dport 26780 counter; udp dport 26780 counter;"
+    last = f"chain last {{ type filter hook input priority 999; {counters} }}"
     first = "chain first { type filter hook prerouting priority -999; th dport 26780 counter; }"
     desk.must("nft", f"table ip witness {{ {first}\n{last}\n}}")
     with desk.sockets_on(desk.laptop), socket.socket() as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:

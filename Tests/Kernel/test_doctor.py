@@ -24,7 +24,7 @@ def program():
 
 
 def uinput(program, *preparations, prefix="", **env):
-    """The doctor's finding. It sees no network, bus or firewall tool, which an emulated processor is slow at."""
+    """The doctor's finding. It sees no network, bus or firewall tool, which are slow when emulated."""
     hidden = [f"mount -t tmpfs none {folder}" for folder in ("/run", "/usr/sbin")]
     script = "; ".join([*preparations, *hidden, f"exec {prefix} {program} doctor --json --no-web"])
     result = subprocess.run(
@@ -46,7 +46,9 @@ def test_fine_and_no_device_is_made(user, program):
     host = user.start_host("--no-web", "--output", "uinput")
     before = last_input_number()
     assert uinput(program, DISPLAY=":0")["message"] == "/dev/uinput is open to root."
-    assert uinput(program, XDG_DATA_HOME=str(user.data.parent))["message"] == "The host has its virtual devices."
+    assert (
+        uinput(program, XDG_DATA_HOME=str(user.data.parent))["message"] == "The host has its virtual devices."
+    )
     host.stop()
     user.start_host("--no-web", "--output", "uinput")
     assert last_input_number() == before + 2
@@ -62,4 +64,6 @@ def test_missing_is_a_problem_only_where_there_is_a_screen(program):
     finding = uinput(program, NO_NODE, WAYLAND_DISPLAY="wayland-0")
     assert finding["status"] == "problem" and "sudo modprobe uinput" in finding["fix"]
     finding = uinput(program, NO_NODE, NO_MONITOR)
-    assert finding["status"] == "note" and "relays, pairing and the pages work without it" in finding["message"]
+    assert (
+        finding["status"] == "note" and "relays, pairing and the pages work without it" in finding["message"]
+    )

@@ -57,7 +57,8 @@ def scan():
 @pytest.mark.parametrize(("calls", "taken"), [([9], 8), ([6, 6, 5], 16)], ids=["per token", "in all"])
 def test_commands_that_run(house, scan, calls, taken):
     scripts = [house.script("admin") for _ in calls]
-    lines = [(script, script.connect()) for script, count in zip(scripts, calls) for _ in range(count)]
+    callers = [script for script, count in zip(scripts, calls, strict=True) for _ in range(count)]
+    lines = [(script, script.connect()) for script in callers]
     for script, line in lines:
         line.send(script.request_for("relay.scan", scan))
     assert house.user.run("status").returncode == 0

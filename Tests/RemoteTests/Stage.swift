@@ -48,6 +48,21 @@ final class PuppetBrowser: HostBrowser {
     func findings() throws(Failure) -> Browser.Findings { try result.get() }
 }
 
+/// A journey keeps its surroundings, and the stage keeps the journey.
+private struct Unowned: Surroundings {
+    unowned let stage: Stage
+
+    func browse() throws(Failure) -> any HostBrowser { try stage.browse() }
+
+    func findRoute(to target: Target, finish: @escaping @Sendable (Result<Route, Failure>) -> Void) {
+        stage.findRoute(to: target, finish: finish)
+    }
+
+    func link(along route: Route, isSecure: Bool, at now: Seconds) -> any HostLink {
+        stage.link(along: route, isSecure: isSecure, at: now)
+    }
+}
+
 /// A journey whose surroundings and clock are the test's.
 final class Stage: Surroundings {
     private(set) var journey: Journey!
@@ -59,7 +74,7 @@ final class Stage: Surroundings {
     var now: Seconds = 0
     private var finishRoute: (Result<Route, Failure>) -> Void = { _ in }
 
-    init() { journey = Journey(in: self) { [unowned self] in states.append($0) } }
+    init() { journey = Journey(in: Unowned(stage: self)) { [unowned self] in states.append($0) } }
 
     var names: [String] { states.map(\.name) }
 

@@ -61,7 +61,7 @@ def watch(stage):
 
 
 def resting_descriptors(stage, at_most=None):
-    """Connections linger for a moment, so this waits for the count to come down to `at_most`, or to settle."""
+    """Connections linger, so this waits for the count to come down to `at_most`, or to settle."""
     counts = []
     with contextlib.suppress(AssertionError):
         wait_for(

@@ -7,7 +7,7 @@ import select
 import subprocess
 
 from events import Events
-from programs import PATIENCE, User, wait_for
+from programs import PATIENCE, User
 
 CHANGE_CIPHER, ALERT, HANDSHAKE, DATA = range(20, 24)
 # Counts per radian at the default sensitivity.
