@@ -126,7 +126,7 @@ package struct Link: Sendable {
     private mutating func identify(at now: Seconds) {
         state = .identifying
         // A third of the time that is left is kept for the diagnosis.
-        let deadline = min(now + Self.patience, now + (limit - now) * 2 / 3)
+        let deadline = min(stepDeadline(from: now), now + (limit - now) * 2 / 3)
         if let uid { return ask(.identity, of: uid, as: .identity, until: deadline) }
         output +=
             Packet(uid: .everyone, function: Announcement.requestFunction, sequence: nextSequence()).bytes
