@@ -22,6 +22,7 @@ struct Header {
 
     let separator: Separator
     let titles: [String]
+    private let fields: [Field?]
 
     /// Reads the line as a header, with the separator that reveals the most required columns.
     init(bestReadingOf line: [UInt8]) {
@@ -38,15 +39,14 @@ struct Header {
     private init(separator: Separator, titles: [String]) {
         self.separator = separator
         self.titles = titles
+        fields = titles.map(Field.init(title:))
     }
 
-    var missing: [Field] { Field.required.filter { columns(of: $0).isEmpty } }
-
-    func columns(of field: Field) -> [Int] { titles.indices.filter { Field(title: titles[$0]) == field } }
+    var missing: [Field] { Field.required.filter { !fields.contains($0) } }
 
     /// The field's one column, if it has any.
     func column(of field: Field) throws(Problem) -> Int? {
-        let found = columns(of: field)
+        let found = fields.indices.filter { fields[$0] == field }
         guard let column = found.first else { return nil }
         guard found.count == 1 else {
             throw Problem(

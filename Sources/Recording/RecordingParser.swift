@@ -7,6 +7,8 @@ package struct RecordingParser {
     package static let rowLengthLimit = 1 << 16
     /// For the lines above the header, and for those of one quoted cell.
     package static let lineAllowance = 100
+    /// For the bytes above the header, which cost far more to read than rows.
+    private static let titleAllowance = 1 << 16
 
     private let name: String
     private var size = 0
@@ -15,6 +17,7 @@ package struct RecordingParser {
     private var row: [UInt8] = []
     private var followsReturn = false
     private var titleLines = 0
+    private var titleSize = 0
     private var nearestHeader: (line: Int, header: Header)?
     private var table: (header: Header, reader: RowReader)?
     private var samples: [Recording.Sample] = []
@@ -56,7 +59,7 @@ package struct RecordingParser {
     private mutating func endLine(isLast: Bool) throws(Failure) {
         defer { lineNumber += 1 }
         do throws(Problem) {
-            let isRow = samples.isEmpty ? try !takeAsHeader() : true
+            let isRow = samples.isEmpty && !isPastTitle ? try !takeAsHeader() : true
             if isRow {
                 guard let cells = table?.header.separator.split(row) else {
                     if isLast || lineNumber - rowStart >= Self.lineAllowance {
@@ -69,15 +72,18 @@ package struct RecordingParser {
         } catch {
             throw failure(error)
         }
-        if table == nil, titleLines > Self.lineAllowance { throw missingHeader() }
+        if table == nil, isPastTitle { throw missingHeader() }
         row.removeAll(keepingCapacity: true)
         rowStart = lineNumber + 1
     }
+
+    private var isPastTitle: Bool { titleLines > Self.lineAllowance || titleSize > Self.titleAllowance }
 
     /// Until the first sample, any line that names the angles replaces the header: a title may name them too.
     private mutating func takeAsHeader() throws(Problem) -> Bool {
         guard row[...].text.contains(where: { $0.isLetter || $0.isNumber }) else { return true }
         if row.starts(with: "\u{feff}".utf8) { row.removeFirst(3) }
+        titleSize += row.count
         let header = Header(bestReadingOf: row)
         guard header.missing.isEmpty || table == nil else { return false }
         titleLines += 1
@@ -100,9 +106,10 @@ package struct RecordingParser {
 
     private func missingHeader() -> Failure {
         guard let (line, header) = nearestHeader else {
+            let reach = isPastTitle ? " within the limit of \(Self.lineAllowance) lines and 64 KiB" : ""
             return failure(
                 (titleLines == 0
-                    ? "it is empty" : "it has no header that names the columns roll, pitch and yaw")
+                    ? "it is empty" : "it has no header that names the columns roll, pitch and yaw\(reach)")
                     + ". A recording is CSV, saved as UTF-8, with a header such as time,roll,pitch,yaw,buttons."
             )
         }

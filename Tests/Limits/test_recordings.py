@@ -28,9 +28,10 @@ def refusal(user, path, patience=60):
     ("make", "limit", "named"),
     [
         (lambda n: HEADER + "0,0,0,".ljust(n, "x") + "\n", 64 << 10, "64 KiB"),
-        (lambda n: "A title\n" * n + HEADER + "0,0,0,\n", 100, "no header"),
+        (lambda n: "A title\n" * n + HEADER + "0,0,0,\n", 100, "100 lines"),
+        (lambda n: "A title\n" + "x" * (n - 7) + "\n" + HEADER + "0,0,0,\n", 64 << 10, "64 KiB"),
     ],
-    ids=["a row", "lines above the header"],
+    ids=["a row", "lines above the header", "bytes above the header"],
 )
 def test_the_shape(user, tmp_path, make, limit, named):
     path = tmp_path / "motion.csv"
