@@ -23,6 +23,8 @@ import usage
 from programs import PATIENCE, User, wait_for
 
 PLAYERS = 16
+# In KiB. The heap swings by more as connections come and go, and resident memory follows its peaks.
+HEAP_SWING = 768
 
 
 def start(stage, actor):
@@ -41,7 +43,9 @@ def start(stage, actor):
 
 def sample(stage):
     pid, players = stage.host.pid, len(stage.command("status")["sessions"])
-    return verdicts.Sample(usage.kibibytes(pid, "RssAnon"), usage.descriptors(pid), players)
+    return verdicts.Sample(
+        stage.heap.kibibytes(), usage.kibibytes(pid, "RssAnon"), usage.descriptors(pid), players
+    )
 
 
 def watch(stage):
@@ -54,9 +58,8 @@ def watch(stage):
         samples.append(sample(stage))
         if time.monotonic() - started > 60 * (minutes + 1):
             minutes += 1
-            print(
-                "Minute {}: {} KiB, {} descriptors, {} players".format(minutes, *samples[-1]), file=sys.stderr
-            )
+            line = "Minute {}: {} KiB of heap, {} KiB resident, {} descriptors, {} players"
+            print(line.format(minutes, *samples[-1]), file=sys.stderr)
     return samples, time.monotonic() - started
 
 
@@ -98,7 +101,8 @@ def soak(stage, daemon, allowance):
     players = sum(each.players for each in samples) / len(samples)
     service = f"{seconds:.0f} s with {players:.1f} players on average, {busy:.1f} s of processor, "
     return [
-        verdicts.memory(samples, allowance),
+        verdicts.flat("heap", samples, allowance),
+        verdicts.flat("resident", samples, allowance + HEAP_SWING),
         verdicts.descriptors(samples, before, after),
         verdicts.without_faults("keys", faults, f"{len(held)} down at the end", not held),
         verdicts.without_faults("taps", faults, presses),

@@ -4,6 +4,7 @@ import collections
 import random
 import threading
 
+from gauge import HeapGauge
 from keyboard import Keyboard
 
 import dtls
@@ -18,7 +19,8 @@ class Stage:
         self.counts = collections.Counter()
         self.faults = collections.defaultdict(list)
         self.keyboard = Keyboard(folder / "events")
-        self.host = user.start_host("--output", self.keyboard.path, "--allow", "127.0.0.1")
+        self.heap = HeapGauge(folder)
+        self.host = user.start_host("--output", self.keyboard.path, "--allow", "127.0.0.1", env=self.heap.env)
         self.admin = Browser(user, self.host).open_dashboard()
         self._counting = threading.Lock()
         # Revoking voids the open links.

@@ -9,7 +9,7 @@ from pathlib import Path
 from programs import ROOT, TILTWIRE
 
 HERE = Path(__file__).parent
-VERDICTS = ["memory", "descriptors", "keys", "taps", "pulses", "service"]
+VERDICTS = ["heap", "resident", "descriptors", "keys", "taps", "pulses", "service"]
 
 
 def soak(**env):
@@ -31,7 +31,7 @@ def test_each_verdict_fails_on_a_host_that_has_its_fault(tmp_path):
         ["gcc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, HERE / "sabotage.c"], check=True
     )
     wrapper.write_text(
-        f'#!/bin/sh\n[ "$1" = host ] && export LD_PRELOAD="{library}"\nexec "{TILTWIRE}" "$@"\n'
+        f'#!/bin/sh\n[ "$1" = host ] && export LD_PRELOAD="$LD_PRELOAD {library}"\nexec "{TILTWIRE}" "$@"\n'
     )
     wrapper.chmod(0o755)
     assert soak(TILTWIRE_BIN=str(tmp_path)) == (1, [("FAILED", name) for name in VERDICTS])

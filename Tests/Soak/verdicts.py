@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 
 class Sample(NamedTuple):
-    memory: int  # Anonymous and resident, in KiB.
+    heap: int  # In use, in KiB.
+    resident: int  # Anonymous, in KiB.
     descriptors: int
     players: int
 
@@ -24,12 +25,12 @@ def listed(values):
     return ", ".join(f"{value:.0f}" for value in values)
 
 
-def memory(samples, allowance):
+def flat(name, samples, allowance):
     """The first quarter is left for caches to fill and for workers to start."""
-    medians = quarters([sample.memory for sample in samples])
+    medians = quarters([getattr(sample, name) for sample in samples])
     growth = medians[3] - medians[1]
     evidence = f"{listed(medians)} KiB by quarter; {growth:+.0f} from the second to the last"
-    return Verdict("memory", growth <= allowance, f"{evidence}, of {allowance} allowed")
+    return Verdict(name, growth <= allowance, f"{evidence}, of {allowance} allowed")
 
 
 def descriptors(samples, before, after):
