@@ -79,13 +79,14 @@ def test_every_button_and_axis_and_then_the_wheel(game, host, party):
     expect_input(game, {1: {"leftx": -1, "dpright": 1, "dpup": 1}})
 
     # This press comes before its pad exists. The game must see it all the same.
-    remote = Remote(host.port).sync().sync(button("A", 1))
+    remote = Remote(host.port)
+    phone.send()
+    remote.sync().sync(button("A", 1))
     expect(lambda: remote.sync() and game.pads().get(2, {}).get("input"), {"a": 1})
 
 
 def test_sixteen_players_come_and_go(game, party):
-    phones = {number: party.join() for number in range(1, 17)}
-    assert [phone.send().gamepad for phone in phones.values()] == list(phones)
+    phones = party.seat(16)
     expect_input(game, {number: {} for number in phones})
     plugged = {number: (XBOX_360, pad["instance"]) for number, pad in game.pads().items()}
 
@@ -96,18 +97,18 @@ def test_sixteen_players_come_and_go(game, party):
         held[number] = {BUTTONS[control]: 1, "leftx": number / 20}
     expect_input(game, held)
 
-    for number in (3, 7, 12):
+    for number in (1, 7, 12):
         phones[number].leave()
-    expect_input(game, held | {3: {}, 7: {}, 12: {}})
+    expect_input(game, held | {1: {}, 7: {}, 12: {}})
     party.await_players(13)
     assert phones[7].join().press("A").gamepad == 7
-    assert party.join().press("B").gamepad == 3
-    expect_input(game, held | {3: {"b": 1}, 7: {"a": 1}, 12: {}})
+    assert party.join().press("B").gamepad == 1
+    expect_input(game, held | {1: {"b": 1}, 7: {"a": 1}, 12: {}})
     assert {number: (pad["type"], pad["instance"]) for number, pad in game.pads().items()} == plugged
 
 
 def test_rumble(game, party):
-    first, second = party.join(), party.join()
+    first, second = party.seat(2).values()
     expect_input(game, {1: {}, 2: {}})
 
     def felt():

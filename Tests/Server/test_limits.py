@@ -59,6 +59,10 @@ def test_a_full_server_gives_up_its_stalest_idle_connection(unstarted, descripto
     stream = site.phone().socket()
     browsers = [site.browser(source=f"127.0.1.{number + 1}") for number in range(10)]
     idle = [browsers[0].connect() for _ in range(2)]
+    # A handshake ends later for the host than for its client. An answer shows that it has.
+    for line in idle:
+        line.send(browsers[0].wording("GET", "/"))
+        assert line.response().status == 200
     idle += [browsers[number % 10].dial() for number in range(limit - 3)]
     idle.append(site.browser().connect())
     idle[0].socket.settimeout(10)

@@ -154,6 +154,19 @@ class Party:
         self._phones.append(Phone(browser))
         return self._phones[-1].join()
 
+    def seat(self, count):
+        """Joins this many phones, and returns them by gamepad.
+
+        On a slow machine a session can lapse while the next phone pairs, which then takes its gamepad.
+        """
+        phones = [self.join() for _ in range(count)]
+
+        def settled():
+            before, after = ({phone.send().gamepad: phone for phone in phones} for _ in range(2))
+            return before == after and sorted(after) == list(range(1, count + 1)) and after
+
+        return dict(sorted(wait_for(settled, f"the gamepads 1 to {count} to be given out").items()))
+
     def await_players(self, count):
         wait_for(
             lambda: len(self._admin.call("status", dashboard="").json["sessions"]) == count, "the players"
