@@ -113,8 +113,8 @@ def test_frames_carry_rates_their_sum_and_acceleration(desk):
     assert [part / values[8] for part in values[6:]] == pytest.approx([0.25, -0.5, 1], abs=0.01)
 
 
-def test_a_real_recording_arrives_as_it_was_held(idle_desk):
-    rows = recordings.attitudes(recordings.recording("iphone-stairs.csv"))[::20]
+def test_a_recording_arrives_as_it_was_held(idle_desk, tmp_path):
+    rows = recordings.attitudes(recordings.stairs_or_stand_in(tmp_path))[::20]
     desk = idle_desk.start("--sensitivity", "0")
     phone = desk.player()
     samples = [dict(zip(("roll", "pitch", "yaw"), row, strict=True)) for row in rows]

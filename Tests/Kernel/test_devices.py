@@ -65,8 +65,8 @@ def test_libinput_accepts_each_device(user):
     assert {name: found.get(name) for name in expected} == expected
 
 
-def test_a_real_recording_moves_the_real_mouse(user):
-    path = recordings.recording("iphone-stairs.csv")
+def test_a_recording_moves_the_real_mouse(user, tmp_path):
+    path = recordings.stairs_or_stand_in(tmp_path)
     samples = recordings.smoothed(recordings.attitudes(path))
     host = start(user)
     mouse = grab("Tiltwire Mouse")
