@@ -10,7 +10,7 @@ SWIFT_CODE := Package.swift Sources Tests Benchmarks docs/example
 C_CODE = $(call FILES,CSources Benchmarks Tests,*.c)
 SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Tests Benchmarks)
 
-.PHONY: programs test-logic test-kernel test-programs
+.PHONY: programs test-logic test-kernel test-programs lint-c lint-others
 .PHONY: build run demo bench test lint format clean packages-build packages-test packages-lint
 .PHONY: fuzz fuzzer soak
 .PHONY: deb tarball install uninstall test-install packages-deb packages-proof
@@ -30,9 +30,9 @@ bench: packages-test $(VENV)/installed
 	Benchmarks/run $(BIN) $(ARGS)
 	$(PYTHON) Benchmarks/Relay/pulse.py $(BIN)/tiltwire
 
-# Each pair runs side by side, since neither half keeps two processors busy.
-test: packages-test $(VENV)/installed
-	$(MAKE) --jobs 2 --output-sync programs test-logic
+# The parts of each step run side by side, since none keeps two processors busy.
+test: packages-test
+	$(MAKE) --jobs 3 --output-sync programs test-logic $(VENV)/installed
 	$(MAKE) --jobs 2 --output-sync test-kernel test-programs
 
 programs: packages-build
@@ -48,7 +48,7 @@ test-kernel:
 	Tests/Support/with-uinput $(PYTEST) Tests/Kernel
 
 test-programs:
-	$(PYTEST) --numprocesses 3 --ignore Tests/Kernel Tests
+	$(PYTEST) --numprocesses 3 --dist worksteal --ignore Tests/Kernel Tests
 
 SUBJECTS := classic frames http dsu tinkerforge csv profiles arguments
 FUZZ_SECONDS := 300
@@ -94,9 +94,14 @@ test-install: .build/built packages-proof $(VENV)/installed
 	$(PYTEST) Tests/Packaging/proof_outside.py
 
 lint: packages-lint $(VENV)/installed build
-	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
+	$(MAKE) --jobs 2 --output-sync lint-c lint-others
+
+lint-c:
 	clang-tidy-19 --quiet $(C_CODE) -- -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -I/usr/include/libevdev-1.0 \
 		$(addprefix -I,$(wildcard CSources/*/include Benchmarks/*/include))
+
+lint-others:
+	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix Sources/Web
 	tsc --project .tsconfig.json
 	shellcheck $(SCRIPTS)

@@ -19,7 +19,7 @@ class Counted(User):
     def __init__(self, home, program):
         super().__init__(home)
         self.home = home
-        counter = ["valgrind", "--tool=callgrind", f"--callgrind-out-file={home}/calls"]
+        counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={home}/counts"]
         self._command = [*counter, program]
 
     def count(self, *words, status=0, meanwhile=lambda program: None):
@@ -27,7 +27,7 @@ class Counted(User):
         self._started.append(program)
         meanwhile(program)
         assert program.wait() == status, program.log
-        return int(re.search(r"Collected : (\d+)", program.log)[1])
+        return int(re.search(r"I +refs: +([\d,]+)", program.log)[1].replace(",", ""))
 
     def fill(self, statement, rows):
         assert self.run("token", "list").returncode == 0

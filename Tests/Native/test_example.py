@@ -27,7 +27,7 @@ def test_the_example_builds_by_git_url_and_plays_through_loss(rig, tmp_path):
     manifest = package / "Package.swift"
     manifest.write_text(manifest.read_text().replace(PLACEHOLDER, publish(tmp_path / "tiltwire.git")))
     # Only Remote and what it imports are compiled, and the system's modules come from this build's cache.
-    cache = next(ROOT.glob(".build/*-linux-*/debug/ModuleCache"), tmp_path / "modules")
+    cache = next(ROOT.glob(".build/logic/*-linux-*/debug/ModuleCache"), tmp_path / "modules")
     build = subprocess.run(
         ["swift", "build", "--product", "wave", "--disable-index-store", "--disable-dependency-cache"],
         cwd=package,

@@ -17,10 +17,12 @@ PATIENCE = 60
 
 def wait_for(condition, what="the condition", timeout=PATIENCE):
     """Returns the first true value of `condition()`."""
-    deadline = time.monotonic() + timeout
+    start = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what() if callable(what) else what}"
-        time.sleep(0.01)
+        waited = time.monotonic() - start
+        assert waited < timeout, f"Gave up waiting for {what() if callable(what) else what}"
+        # Many a condition runs a program, so a long wait asks less often.
+        time.sleep(min(max(waited / 10, 0.01), 0.1))
     return value
 
 
