@@ -10,7 +10,7 @@ SWIFT_CODE := Package.swift Sources Tests Benchmarks docs/example
 C_CODE = $(call FILES,CSources Benchmarks Tests,*.c)
 SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Tests Benchmarks)
 
-.PHONY: programs test-logic test-kernel test-programs lint-c lint-others
+.PHONY: programs logic test-logic test-kernel test-programs
 .PHONY: build run demo bench test lint format clean packages-build packages-test packages-lint
 .PHONY: fuzz fuzzer soak
 .PHONY: deb tarball install uninstall test-install packages-deb packages-proof
@@ -32,16 +32,18 @@ bench: packages-test $(VENV)/installed
 
 # The parts of each step run side by side, since none keeps two processors busy.
 test: packages-test
-	$(MAKE) --jobs 3 --output-sync programs test-logic $(VENV)/installed
-	$(MAKE) --jobs 2 --output-sync test-kernel test-programs
+	$(MAKE) --jobs 3 --output-sync programs logic $(VENV)/installed
+	$(MAKE) --jobs 2 --output-sync test-kernel test-programs test-logic
 
 programs: packages-build
 	$(RELEASE)
 	@touch .build/built
 
 # A folder of its own, because SwiftPM builds one thing at a time in each.
-test-logic:
+logic:
 	swift build --scratch-path .build/logic --sanitize address --product tiltwirePackageTests
+
+test-logic: logic
 	swift test --scratch-path .build/logic --sanitize address --skip-build --disable-xctest --quiet
 
 test-kernel:
@@ -94,14 +96,9 @@ test-install: .build/built packages-proof $(VENV)/installed
 	$(PYTEST) Tests/Packaging/proof_outside.py
 
 lint: packages-lint $(VENV)/installed build
-	$(MAKE) --jobs 2 --output-sync lint-c lint-others
-
-lint-c:
-	clang-tidy-19 --quiet $(C_CODE) -- -std=gnu2x -D_GNU_SOURCE -Wall -Wextra -I/usr/include/libevdev-1.0 \
-		$(addprefix -I,$(wildcard CSources/*/include Benchmarks/*/include))
-
-lint-others:
 	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
+	printf '%s\n' $(C_CODE) | xargs --max-procs 2 -I FILE clang-tidy-19 --quiet FILE -- -std=gnu2x -D_GNU_SOURCE \
+		-Wall -Wextra -I/usr/include/libevdev-1.0 $(addprefix -I,$(wildcard CSources/*/include Benchmarks/*/include))
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix Sources/Web
 	tsc --project .tsconfig.json
 	shellcheck $(SCRIPTS)
