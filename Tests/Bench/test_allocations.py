@@ -13,7 +13,7 @@ import pytest
 
 from classic import BUTTON, IDS, PING, Remote, button, packet, rotation
 from events import Events
-from programs import PATIENCE, ROOT, wait_for
+from programs import PATIENCE, ROOT, preloadable, wait_for
 from web import BINARY, Browser, Player, packed
 
 PACKETS = 320
@@ -55,10 +55,7 @@ def read_counts(path, descriptor):
 
 @pytest.fixture(scope="module")
 def counter(tmp_path_factory):
-    library = tmp_path_factory.mktemp("counter") / "counter.so"
-    source = ROOT / "Benchmarks/Embedded/counter.c"
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", library, source], check=True)
-    return str(library)
+    return preloadable(ROOT / "Benchmarks/Embedded/counter.c", tmp_path_factory.mktemp("counter"), "-O2")
 
 
 class CountedHost:

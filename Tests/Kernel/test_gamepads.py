@@ -78,10 +78,10 @@ def test_every_button_and_axis_and_then_the_wheel(game, host, party):
     phone.push(dpad=(FULL, -FULL))
     expect_input(game, {1: {"leftx": -1, "dpright": 1, "dpup": 1}})
 
-    # This press comes before its pad exists. The game must see it all the same.
-    remote = Remote(host.port)
+    # Had the phone's session lapsed, the newcomer would take its pad.
     phone.send()
-    remote.sync().sync(button("A", 1))
+    # This press comes before its pad exists. The game must see it all the same.
+    remote = Remote(host.port).sync().sync(button("A", 1))
     expect(lambda: remote.sync() and game.pads().get(2, {}).get("input"), {"a": 1})
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from programs import ROOT, TILTWIRE
+from programs import ROOT, TILTWIRE, preloadable
 
 HERE = Path(__file__).parent
 VERDICTS = ["heap", "resident", "descriptors", "keys", "taps", "pulses", "service"]
@@ -26,10 +26,7 @@ def test_the_host_passes():
 
 
 def test_each_verdict_fails_on_a_host_that_has_its_fault(tmp_path):
-    library, wrapper = tmp_path / "sabotage.so", tmp_path / "tiltwire"
-    subprocess.run(
-        ["gcc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library, HERE / "sabotage.c"], check=True
-    )
+    library, wrapper = preloadable(HERE / "sabotage.c", tmp_path), tmp_path / "tiltwire"
     wrapper.write_text(
         f'#!/bin/sh\n[ "$1" = host ] && export LD_PRELOAD="$LD_PRELOAD {library}"\nexec "{TILTWIRE}" "$@"\n'
     )

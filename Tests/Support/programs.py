@@ -26,6 +26,13 @@ def wait_for(condition, what="the condition", timeout=PATIENCE):
     return value
 
 
+def preloadable(source, folder, *flags):
+    """Compiles a C file into `folder`, and returns the path for LD_PRELOAD."""
+    library = folder / f"{source.stem}.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", *flags, "-o", library, source], check=True)
+    return str(library)
+
+
 class Program:
     """A process in the background, with its output kept in files."""
 
