@@ -9,9 +9,9 @@ package final class RelayService: Sendable {
     /// A kept connection gets less time than a new one, so that a new one can still be tried.
     private static let keptPatience: Seconds = 1.5
 
-    private let catalog: RelayCatalog
+    let catalog: RelayCatalog
     private let log: @Sendable (String) -> Void
-    private let onChange: @Sendable () -> Void
+    let onChange: @Sendable () -> Void
     private let willSend: @Sendable () -> Void
     /// By name; nil until started.
     private let kept = Monitor<[String: KeptConnection]?>(nil)
@@ -34,50 +34,7 @@ package final class RelayService: Sendable {
         try reconcile()
     }
 
-    package var commands: [Command] {
-        [
-            Command("relay.scan", right: .admin, summary: "List a Brick Daemon's devices") {
-                (scan: RelayArguments.Scan, _) in
-                try ScannedDevice.scan(Daemon(host: scan.host, port: scan.port, secret: scan.secret))
-            },
-            Command("relay.add", right: .admin, summary: "Check a relay and save it") {
-                (new: RelayArguments.Add, _) in
-                try self.catalog.add(new) { _ = try DaemonConnection(to: $0.daemon, uid: $0.uid) }
-                return try self.announce(new.name)
-            },
-            Command("relay.remove", right: .admin, summary: "Forget a saved relay") {
-                (relay: RelayArguments.Name, _) in
-                try self.catalog.database.remove(self.catalog.find(relay.name))
-                try self.reconcile()
-                self.onChange()
-                return relay
-            },
-            Command("relay.connect", right: .admin, summary: "Keep a relay connected, and try at once") {
-                (relay: RelayArguments.Name, _) in try self.keepConnected(true, relay.name)
-            },
-            Command("relay.disconnect", right: .admin, summary: "Stop keeping a relay connected") {
-                (relay: RelayArguments.Name, _) in try self.keepConnected(false, relay.name)
-            },
-            Command("relay.set", right: .admin, summary: "Close or open a relay until further notice") {
-                (use: RelayArguments.Use, caller) in
-                guard let on = use.on else {
-                    throw Failure(.badArguments, "The field 'on' is missing. Give true or false.")
-                }
-                return try self.perform(.set(on: on), use, for: caller)
-            },
-            Command("relay.pulse", right: .relay, summary: "Close a relay for its duration") {
-                try self.perform(.pulse, $0, for: $1)
-            },
-            Command("relay.status", right: .relay, summary: "Ask a relay whether it is closed") {
-                try self.perform(.status, $0, for: $1)
-            },
-            Command("relay.list", right: .relay, summary: "List the saved relays") { (_: Empty, caller) in
-                try self.reconcile().map { try self.entry($0, forAdmin: caller.rights.allow(.admin)) }
-            },
-        ]
-    }
-
-    private func perform(
+    func perform(
         _ action: RelayOperation.Action, _ use: RelayArguments.Use, for caller: Caller
     ) throws -> RelayReport {
         let isAdmin = caller.rights.allow(.admin)
@@ -117,21 +74,21 @@ package final class RelayService: Sendable {
         return report
     }
 
-    private func keepConnected(_ keep: Bool, _ name: String) throws -> RelayEntry {
+    func keepConnected(_ keep: Bool, _ name: String) throws -> RelayEntry {
         let saved = try catalog.find(name)
         try catalog.database.setKeepConnected(keep, for: saved)
         return try announce(name)
     }
 
     /// Acts on a change to the saved relay, and tells of it.
-    private func announce(_ name: String) throws -> RelayEntry {
+    func announce(_ name: String) throws -> RelayEntry {
         try reconcile()
         _ = kept.update { $0?[name] }?.retryNow()
         onChange()
         return try entry(catalog.find(name), forAdmin: true)
     }
 
-    private func entry(_ saved: SavedRelay, forAdmin: Bool) throws -> RelayEntry {
+    func entry(_ saved: SavedRelay, forAdmin: Bool) throws -> RelayEntry {
         let target = try RelayTarget(saved)
         return RelayEntry(
             target, state: keeper(of: target)?.state ?? .disconnected, keepConnected: saved.keepConnected,
@@ -146,7 +103,7 @@ package final class RelayService: Sendable {
 
     /// Makes the kept connections follow the database, whoever wrote to it.
     @discardableResult
-    private func reconcile() throws -> [SavedRelay] {
+    func reconcile() throws -> [SavedRelay] {
         try kept.update { kept in
             let saved = try catalog.database.savedRelays()
             guard let current = kept else { return saved }
