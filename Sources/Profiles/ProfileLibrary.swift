@@ -31,6 +31,14 @@ package final class ProfileLibrary: Sendable {
 
     package var layouts: Layouts { current.layouts }
 
+    /// Drops what is in memory, and reads the database again.
+    package func reload() throws {
+        try shelf.update { shelf in
+            shelf = try ProfileLibrary(database: database, warn: { _ in }).current
+            onChange(shelf.layouts)
+        }
+    }
+
     var current: Shelf { shelf.update { $0 } }
 
     /// Saves what `edit` does, and only then lets it take effect.
