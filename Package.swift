@@ -55,7 +55,7 @@ let package = Package(
         module("Basics"),
         module("Posix", ["Basics"]),
         module("Arguments", ["Basics", "Posix"]),
-        module("Commands", ["Basics"]),
+        module("Commands", ["Basics", "CJansson"]),
         module("Store", ["Basics", "CSQLite", "Posix"]),
         module("ControlSocket", ["Basics", "Posix", "Store"]),
         module("Discovery", ["Basics", "CAvahi", "Posix"]),

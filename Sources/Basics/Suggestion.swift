@@ -11,6 +11,17 @@ package func suggestion(for typed: String, among candidates: [String]) -> String
     closestMatch(to: typed, among: candidates).map { " Did you mean \($0.quoted)?" } ?? ""
 }
 
+/// A name that was ignored would let a default act in place of what was asked for.
+package func refuseUnknown(
+    _ kind: String, in given: some Sequence<String>, known: [String], of subject: String
+) throws(Failure) {
+    guard let unknown = given.filter({ !known.contains($0) }).min() else { return }
+    throw Failure(
+        .badArguments,
+        "\(subject) has no \(kind) \(unknown.quoted), so nothing was done.\(suggestion(for: unknown, among: known)) "
+            + "It takes \(known.isEmpty ? "none" : known.map(\.quoted).joined(separator: ", ")).")
+}
+
 /// Swapping two neighbours counts as one edit, since that is the commonest slip.
 private func editDistance(_ left: [Character], _ right: [Character]) -> Int {
     var rows = [Array(0...right.count)]

@@ -1,35 +1,73 @@
 import Basics
 
-/// One entry of the router's table.
+/// One entry of the router's table: all that anyone needs to know of a command.
 package struct Command: Sendable {
+    /// A field of a command's JSON. It is written `name`, or `[name]` if it may be left out.
+    package struct Argument: Codable, Sendable, ExpressibleByStringLiteral {
+        package let name: String
+        package let required: Bool
+
+        package init(stringLiteral text: String) {
+            required = !text.hasPrefix("[")
+            name = required ? text : String(text.dropFirst().dropLast())
+        }
+    }
+
+    /// What it does in the world, where a lost answer leaves the outcome unknown.
+    package enum Effect: Sendable {
+        case switches
+        /// A repeat undoes it, so a browser may give it only as a dated tap.
+        case toggles
+    }
+
     /// One entry in the result of `commands`.
     package struct Listing: Codable, Sendable {
         package let name: String
         /// A right's name, or `any`.
         package let right: String
         package let summary: String
+        /// Nil from a host of version 0.1.0.
+        package let arguments: [Argument]?
     }
 
     package let name: String
     /// Nil if any paired caller may give it.
     package let right: Right?
     package let summary: String
+    package let effect: Effect?
+    /// Its result is a key to the host, which must not reach the disk.
+    package let returnsSecret: Bool
+    /// It needs only stored data, so the command line runs it when there is no host.
+    package let worksOffline: Bool
+    /// The longest that it waits for a relay or a phone. Nil if it waits for neither.
+    package let timeLimit: Seconds?
+    private let arguments: [Argument]?
     /// Reads the arguments, and returns the work that is to be done with them.
     let bind: @Sendable ([UInt8], Caller) throws(Failure) -> () throws -> [UInt8]
 
-    /// `work` runs on a worker thread, never on the input loop, so it may wait for a disk or a relay.
+    /// Any field beyond `takes` is refused: by `work` if it is in `refusesItself`, and else here. `work` runs on
+    /// a worker thread, never on the input loop, so it may wait for a disk or a relay.
     package init<Arguments: Decodable & SendableMetatype, Reply: Encodable & SendableMetatype>(
-        _ name: String, right: Right?, summary: String,
+        _ name: String, right: Right?, summary: String, takes arguments: [Argument]? = nil,
+        refusesItself: [String] = [], effect: Effect? = nil, returnsSecret: Bool = false,
+        worksOffline: Bool = false, timeLimit: Seconds? = nil,
         work: @escaping @Sendable (Arguments, Caller) throws -> Reply
     ) {
-        self.name = name
-        self.right = right
-        self.summary = summary
+        let arguments = Arguments.self == Empty.self ? [] : arguments
+        (self.name, self.right, self.summary, self.arguments) = (name, right, summary, arguments)
+        (self.effect, self.returnsSecret, self.worksOffline) = (effect, returnsSecret, worksOffline)
+        self.timeLimit = timeLimit
         bind = { json, caller throws(Failure) in
-            let arguments: Arguments = try JSON.decode(from: json)
-            return { try JSON.bytes(work(arguments, caller)) }
+            if let arguments {
+                let given = try JSON.fieldNames(in: json).filter { !refusesItself.contains($0) }
+                try refuseUnknown("field", in: given, known: arguments.map(\.name), of: "'\(name)'")
+            }
+            let decoded: Arguments = try JSON.decode(from: json)
+            return { try JSON.bytes(work(decoded, caller)) }
         }
     }
 
-    var listing: Listing { Listing(name: name, right: right?.rawValue ?? "any", summary: summary) }
+    var listing: Listing {
+        Listing(name: name, right: right?.rawValue ?? "any", summary: summary, arguments: arguments)
+    }
 }

@@ -4,7 +4,7 @@ import Basics
 package struct Router: Sendable {
     /// A command that exists, that its caller may give, and whose arguments could be read. It has not run.
     package struct Job {
-        package let name: String
+        package let command: Command
         /// The arguments.
         package let json: [UInt8]
         fileprivate let deadline: Seconds
@@ -12,8 +12,8 @@ package struct Router: Sendable {
 
         package func run(at now: Seconds) -> Result<[UInt8], Failure> {
             guard now <= deadline else {
-                return .failure(
-                    Failure(.expired, "'\(name)' reached the host too late, so nothing was done. Try again."))
+                let message = "'\(command.name)' reached the host too late, so nothing was done. Try again."
+                return .failure(Failure(.expired, message))
             }
             return Result(catching: work).mapError(Failure.init(wrapping:))
         }
@@ -32,6 +32,8 @@ package struct Router: Sendable {
         self.commands = commands + [lister(of: listings)]
     }
 
+    package subscript(name: String) -> Command? { commands.first { $0.name == name } }
+
     package func call(
         _ name: String, json: [UInt8], from caller: Caller, at now: Seconds
     ) -> Result<[UInt8], Failure> {
@@ -44,7 +46,7 @@ package struct Router: Sendable {
 
     /// No JSON at all counts as `{}`.
     package func prepare(_ name: String, json: [UInt8], from caller: Caller) throws(Failure) -> Job {
-        guard let command = commands.first(where: { $0.name == name }) else {
+        guard let command = self[name] else {
             let hint = suggestion(for: name, among: commands.map(\.name))
             throw Failure(.unknownCommand, "The host has no command \(name.quoted).\(hint)")
         }
@@ -55,6 +57,7 @@ package struct Router: Sendable {
         guard json.first(where: { !" \t\r\n".utf8.contains($0) }) == UInt8(ascii: "{") else {
             throw Failure(.badArguments, #"The arguments must be a JSON object, such as {"name": "garage"}."#)
         }
-        return Job(name: name, json: json, deadline: caller.deadline, work: try command.bind(json, caller))
+        let work = try command.bind(json, caller)
+        return Job(command: command, json: json, deadline: caller.deadline, work: work)
     }
 }

@@ -35,10 +35,7 @@ package final class Errands: @unchecked Sendable {
                     finish.value(outcome)
                 }
             }
-        guard hasStarted else {
-            let busy = "Too many commands are running, so this one did nothing. Try again in a moment."
-            return finish.value(.failure(Failure(.busy, busy)))
-        }
+        guard hasStarted else { return finish.value(.failure(Workers.busy)) }
         owners.append(owner)
     }
 }

@@ -5,9 +5,10 @@ import Posix
 ///
 /// A job starts at once or is refused, so none is ever done long after it was asked for.
 package final class Workers: Sendable {
-    package static let limit = 32
+    /// More than all the quotas together, so that the command line can always revoke a device.
+    private static let limit = 80
     package static let busy = Failure(
-        .busy, "The host is already running \(limit) commands. Try again in a moment.")
+        .busy, "Too many commands are running, so this one did nothing. Try again in a moment.")
 
     private struct State {
         var jobs: [@Sendable () -> Void] = []

@@ -21,7 +21,7 @@ final class BoundCommands {
         self.devices = devices
         self.followers = followers
         self.log = log
-        errands = Errands(limit: Workers.limit / 4, loop: loop, workers: workers)
+        errands = Errands(limit: 8, loop: loop, workers: workers)
     }
 
     func run(_ press: Desktop.CommandPress) {

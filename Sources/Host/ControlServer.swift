@@ -9,6 +9,8 @@ import Posix
 final class ControlServer {
     private static let connectionLimit = 64
     private static let answerTime: Seconds = 2
+    /// How many more commands may wait for a relay or a phone.
+    private static let roomToWait = Monitor(32)
 
     private final class Connection {
         let socket: Descriptor
@@ -78,8 +80,13 @@ final class ControlServer {
     }
 
     private static func run(_ line: [UInt8], through router: Router) -> Result<[UInt8], Failure> {
-        do {
-            let request: ControlMessage.Request = try JSON.decode(from: line)
+        do throws(Failure) {
+            let request: ControlMessage.Request = try JSON.decode(
+                from: line, only: ["command", "arguments", "deadline"], for: "A request")
+            let waits = router[request.command]?.timeLimit == nil ? 0 : 1
+            let room = roomToWait.update { exchange(&$0, with: $0 - waits) }
+            defer { roomToWait.update { $0 += waits } }
+            guard waits == 0 || room > 0 else { throw Workers.busy }
             // The socket's mode admits only the data's owner and, for the system service, its admins.
             let owner = Caller(rights: [.admin], deadline: request.deadline ?? uptime() + 3)
             return router.call(

@@ -60,7 +60,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
 
     let setup = [setupCommand(options, in: folder, input: input, webPort: webPort)]
     let router = Router(
-        inputCommands(input, database: database, loop: loop) + relays.commands + devices.commands
+        inputCommands(input, database: database, loop: loop, log: log) + relays.commands + devices.commands
             + devices.linkCommands { webPort?.whereabouts ?? Whereabouts(udp: udp, name: options.name) }
             + setup + players.commands(loop: loop) + tokens.commands + phones.commands(log: { log.write($0) })
             + profileCommands(profiles, input: input, devices: devices, loop: loop))

@@ -10,7 +10,7 @@ private struct Sensitivity: Codable {
     let sensitivity: Double
 }
 
-func inputCommands(_ input: InputHub, database: Database, loop: Loop) -> [Command] {
+func inputCommands(_ input: InputHub, database: Database, loop: Loop, log: Log) -> [Command] {
     // One change at a time, so that the saved value and the one in effect cannot differ.
     let turn = Monitor(())
     return [
@@ -18,13 +18,17 @@ func inputCommands(_ input: InputHub, database: Database, loop: Loop) -> [Comman
             (_: Empty, _) in
             try loop.call { input.status() }
         },
-        Command("sensitivity.set", right: .admin, summary: "Set and save the host's default sensitivity") {
-            (change: Sensitivity, _) in
+        Command(
+            "sensitivity.set", right: .admin, summary: "Set and save the host's default sensitivity",
+            takes: ["sensitivity"]
+        ) {
+            (change: Sensitivity, caller) in
             _ = try MotionSettings.checked(sensitivity: change.sensitivity)
             try turn.update { _ in
                 try database.save(sensitivity: change.sensitivity)
                 try loop.call { input.settings.sensitivity = change.sensitivity }
             }
+            log.write("Set the host's sensitivity to \(change.sensitivity)\(caller.attribution).")
             return change
         },
     ]

@@ -21,20 +21,26 @@ package struct DeviceArguments: Codable, Sendable {
 }
 
 extension DeviceService {
-    /// These need no running host.
     package var commands: [Command] {
         [
-            Command("devices.list", right: .admin, summary: "List the paired devices") { (_: Empty, _) in
+            Command("devices.list", right: .admin, summary: "List the paired devices", worksOffline: true) {
+                (_: Empty, _) in
                 self.listed
             },
-            Command("devices.grant", right: .admin, summary: "Replace a paired device's rights") {
-                (arguments: DeviceArguments, _) in
-                try self.grant(arguments.id, Set(named: arguments.rights ?? []))
+            Command(
+                "devices.grant", right: .admin, summary: "Replace a paired device's rights",
+                takes: ["id", "rights"], worksOffline: true
+            ) {
+                (arguments: DeviceArguments, caller) in
+                try self.grant(arguments.id, Set(named: arguments.rights ?? []), for: caller)
                 return Empty()
             },
-            Command("devices.revoke", right: .admin, summary: "Unpair a device, and void the open links") {
-                (arguments: DeviceArguments, _) in
-                try self.revoke(arguments.id)
+            Command(
+                "devices.revoke", right: .admin, summary: "Unpair a device, and void the open links",
+                takes: ["id"], worksOffline: true
+            ) {
+                (arguments: DeviceArguments, caller) in
+                try self.revoke(arguments.id, for: caller)
                 return Empty()
             },
         ]
@@ -43,11 +49,17 @@ extension DeviceService {
     /// `place` is asked for each link, since the machine's address can change.
     package func linkCommands(place: @escaping @Sendable () throws -> Whereabouts) -> [Command] {
         [
-            Command("pair", right: .admin, summary: "Open a link that pairs a device") {
-                (arguments: PairArguments, _) in
-                try self.offer(arguments.rights.map(Set.init(named:)) ?? [.control], at: place())
+            Command(
+                "pair", right: .admin, summary: "Open a link that pairs a device", takes: ["[rights]"],
+                returnsSecret: true
+            ) {
+                (arguments: PairArguments, caller) in
+                let offer = try self.offer(arguments.rights.map(Set.init(named:)) ?? [.control], at: place())
+                self.log("Opened a pairing link with \(offer.rights.names)\(caller.attribution).")
+                return offer
             },
-            Command("dashboard", right: .admin, summary: "Open a link to the dashboard") {
+            Command("dashboard", right: .admin, summary: "Open a link to the dashboard", returnsSecret: true)
+            {
                 (_: Empty, caller) in
                 let place = try place()
                 guard place.webPort != nil else {
@@ -56,6 +68,7 @@ extension DeviceService {
                         "The host was started with --no-web, so it has no dashboard. Restart it without.")
                 }
                 let invitation = self.invite([.admin], for: self.dashboard(for: caller), at: uptime())
+                self.log("Opened a link to the dashboard\(caller.attribution).")
                 return DashboardOffer(
                     url: place.link(for: invitation), nameUrl: place.link(for: invitation, byName: true),
                     expiresIn: invitation.lifetime)

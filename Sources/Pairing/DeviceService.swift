@@ -29,7 +29,7 @@ package final class DeviceService: Sendable {
     private let state: Monitor<State>
     /// Makes changes take turns, so that memory and disk end up alike.
     private let saving = Monitor(())
-    private let log: @Sendable (String) -> Void
+    let log: @Sendable (String) -> Void
     private let onChange: @Sendable () -> Void
 
     /// `onChange` is called on the thread that changed a device.
@@ -152,13 +152,13 @@ package final class DeviceService: Sendable {
         onChange()
     }
 
-    func grant(_ id: String, _ rights: Set<Right>) throws {
+    func grant(_ id: String, _ rights: Set<Right>, for caller: Caller) throws {
         let device = try change(id) { $0.rights = rights }
-        log("\(device.name.quoted) (device \(id)) now has \(rights.listed.names).")
+        log("\(device.name.quoted) (device \(id)) now has \(rights.listed.names)\(caller.attribution).")
     }
 
     /// Cuts the device off before it turns to the disk, which may be slow or full.
-    func revoke(_ id: String) throws {
+    func revoke(_ id: String, for caller: Caller) throws {
         let revoked = state.update { state -> PairedDevice? in
             guard let index = state.devices.firstIndex(where: { $0.id == id }) else { return nil }
             defer { state.distrust(id) }
@@ -166,7 +166,9 @@ package final class DeviceService: Sendable {
         }
         if let revoked {
             onChange()
-            log("Revoked \(revoked.name.quoted) (device \(id)), and voided the open links.")
+            log(
+                "Revoked \(revoked.name.quoted) (device \(id)), and voided the open links\(caller.attribution)."
+            )
         }
         let wasSaved: Bool
         do {

@@ -47,17 +47,26 @@ extension Switchboard {
     package func commands(log: @escaping @Sendable (String) -> Void) -> [Command] {
         let notes = Monitor(Throttle(burst: 20, interval: 3))
         return [
-            offer("vibrate", Vibration.self, timeout: 10, "Make a phone vibrate"),
-            offer("sound", Sound.self, timeout: 10, "Play a sound on a phone"),
-            offer("location", Location.self, timeout: 60, "Ask a phone's holder for its location"),
-            offer("pick", Pick.self, timeout: 60, "Ask a phone's holder for a date or a time"),
-            offer("record", VoiceRecording.self, timeout: 60, "Record on a phone, and play it back there"),
-            Command("phone.reply", right: nil, summary: "Answer a request that the calling page was sent") {
+            offer(
+                "vibrate", Vibration.self, takes: ["[ms]", "[pattern]"], timeout: 10, "Make a phone vibrate"),
+            offer("sound", Sound.self, takes: ["[name]"], timeout: 10, "Play a sound on a phone"),
+            offer("location", Location.self, takes: [], timeout: 60, "Ask a phone's holder for its location"),
+            offer(
+                "pick", Pick.self, takes: ["[kind]", "[prompt]"], timeout: 60,
+                "Ask a phone's holder for a date or a time"),
+            offer(
+                "record", VoiceRecording.self, takes: ["[seconds]"], timeout: 60,
+                "Record on a phone, and play it back there"),
+            Command(
+                "phone.reply", right: nil, summary: "Answer a request that the calling page was sent",
+                takes: ["id", "[result]", "[error]"]
+            ) {
                 (reply: PageReply, caller) in
                 try self.reply(to: reply.id, with: reply.outcome, from: caller)
                 return Empty()
             },
-            Command("phone.log", right: nil, summary: "Write a message to the host's log") {
+            Command("phone.log", right: nil, summary: "Write a message to the host's log", takes: ["message"])
+            {
                 (note: Note, caller) in
                 guard notes.update({ $0.admits(at: uptime()) }) else {
                     throw Failure(.busy, "Too many messages, so this one was not logged. Wait 3 seconds.")
@@ -69,9 +78,12 @@ extension Switchboard {
     }
 
     private func offer<Wish: Service>(
-        _ name: String, _: Wish.Type, timeout: Seconds, _ summary: String
+        _ name: String, _: Wish.Type, takes arguments: [Command.Argument], timeout: Seconds, _ summary: String
     ) -> Command {
-        Command("phone.\(name)", right: .admin, summary: summary) {
+        Command(
+            "phone.\(name)", right: .admin, summary: summary, takes: arguments + ["[device]", "[timeout]"],
+            timeLimit: Self.longestWait
+        ) {
             (errand: Errand<Wish>, caller) -> Wish.Reply in
             var wish = errand.wish
             try wish.complete()

@@ -31,9 +31,7 @@ package final class Ledger: Sendable {
     private static let keysPerToken = 10_000
     private static let bytesPerToken = 16 << 20
     /// A request that ends so was refused before it did anything, and may be mended and sent again.
-    private static let refusals: [Failure.Code] = [.badArguments, .forbidden, .notFound, .busy]
-    /// Their results hold keys to the host, which must not reach the disk.
-    private static let secretCommands = ["token.create", "pair", "dashboard"]
+    private static let refusals: [Failure.Code] = [.badArguments, .forbidden, .notFound, .busy, .expired]
     private static let secretLimit = 256
     /// In seconds. Less is rounding, or too little to matter.
     private static let smallestJump = 10
@@ -48,12 +46,18 @@ package final class Ledger: Sendable {
     /// Requests with the same key must take turns, or the later finds no answer.
     package func run(_ job: Router.Job, once key: IdempotencyKey) throws -> [UInt8] {
         let arguments: JSONValue = try JSON.decode(from: job.json)
-        let request = Secret.hash("\(job.name) \(arguments.json)")
+        let request = Secret.hash("\(job.command.name) \(arguments.json)")
         if let earlier = try claim(key, for: request) { return try replay(earlier, of: key, for: request) }
-        let outcome = job.run(at: uptime())
+        let outcome = job.run(at: uptime()).mapError(Self.withAdvice)
         // The caller must hear what happened even if the disk fails now. A repeat then finds no answer.
-        try? record(outcome, of: job.name, under: key)
+        try? record(outcome, of: job.command, under: key)
         return try outcome.get()
+    }
+
+    /// Many a failure says to try again, which under the same key would only repeat it.
+    private static func withAdvice(_ failure: Failure) -> Failure {
+        guard !refusals.contains(failure.code), failure.code != .outcomeUnknown else { return failure }
+        return Failure(failure.code, "\(failure) A new attempt needs a new Idempotency-Key.")
     }
 
     /// Returns the key's receipt, or else makes one, which is on the disk when this returns.
@@ -110,9 +114,9 @@ package final class Ledger: Sendable {
         return answer
     }
 
-    private func record(_ outcome: Outcome, of command: String, under key: IdempotencyKey) throws {
+    private func record(_ outcome: Outcome, of command: Command, under key: IdempotencyKey) throws {
         switch outcome {
-        case .success(let json) where Self.secretCommands.contains(command):
+        case .success(let json) where command.returnsSecret:
             secretResults.update { $0 = $0.suffix(Self.secretLimit - 1) + [(key: key, json: json)] }
         case .success(let json):
             try database.closeReceipt(token: key.token, key: key.text, answer: json, hasFailed: false)

@@ -39,25 +39,32 @@ package final class TokenService: Sendable {
         return all.first { $0.saved.hash == hash }
     }
 
-    /// These need no running host.
     package var commands: [Command] {
         [
-            Command("token.create", right: .admin, summary: "Make a token, and tell it this once") {
-                (given: TokenArguments, _) in
-                try self.create(given.name, rights: Set(named: given.rights ?? []))
+            Command(
+                "token.create", right: .admin, summary: "Make a token, and tell it this once",
+                takes: ["name", "rights"], returnsSecret: true, worksOffline: true
+            ) {
+                (given: TokenArguments, caller) in
+                try self.create(given.name, rights: Set(named: given.rights ?? []), for: caller)
             },
-            Command("token.list", right: .admin, summary: "List the tokens' names and rights") {
+            Command(
+                "token.list", right: .admin, summary: "List the tokens' names and rights", worksOffline: true
+            ) {
                 (_: Empty, _) in self.all.map { ListedToken($0) }
             },
-            Command("token.revoke", right: .admin, summary: "End a token at once") {
-                (given: TokenArguments, _) in
-                try self.revoke(given.name)
+            Command(
+                "token.revoke", right: .admin, summary: "End a token at once", takes: ["name"],
+                worksOffline: true
+            ) {
+                (given: TokenArguments, caller) in
+                try self.revoke(given.name, for: caller)
                 return Empty()
             },
         ]
     }
 
-    private func create(_ name: String, rights: Set<Right>) throws -> ListedToken {
+    private func create(_ name: String, rights: Set<Right>, for caller: Caller) throws -> ListedToken {
         try Token.check(name: name)
         // The prefix lets a search find a token that has leaked.
         let text = "tiltwire_" + Secret.hexadecimal(bytes: 32)
@@ -72,7 +79,7 @@ package final class TokenService: Sendable {
             tokens.update { $0.append(token) }
             return token
         }
-        log("Made the token \(name.quoted), with \(rights.listed.names).")
+        log("Made the token \(name.quoted), with \(rights.listed.names)\(caller.attribution).")
         return ListedToken(token, text: text)
     }
 
@@ -87,13 +94,13 @@ package final class TokenService: Sendable {
     }
 
     /// Cuts the token off before it turns to the disk, which may be slow or full.
-    private func revoke(_ name: String) throws {
+    private func revoke(_ name: String, for caller: Caller) throws {
         func cutOff() {
             let revoked = tokens.update { all in all.firstIndex { $0.name == name }.map { all.remove(at: $0) }
             }
             guard let revoked else { return }
             onRevoke(revoked)
-            log("Revoked the token \(name.quoted).")
+            log("Revoked the token \(name.quoted)\(caller.attribution).")
         }
         cutOff()
         try saving.update { _ in

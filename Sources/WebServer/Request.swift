@@ -20,7 +20,7 @@ package struct Request {
     package var age: Seconds { web_request_age(connection) }
 
     /// A name without a value has the empty one.
-    package var query: [String: String] {
+    package var queryItems: [(name: String, value: String)] {
         let encoded = target.drop { $0 != "?" }.replacing("+", with: "%20")
         // Clients leave JSON's braces as they are, and URLComponents would then encode every % again.
         let strict = encoded.utf8.map {
@@ -28,7 +28,19 @@ package struct Request {
                 ? "%" + [$0].hexadecimal : String(UnicodeScalar($0))
         }
         let items = URLComponents(string: strict.joined())?.queryItems ?? []
-        return Dictionary(items.map { ($0.name, $0.value ?? "") }) { first, _ in first }
+        return items.map { ($0.name, $0.value ?? "") }.filter { $0 != ("", "") }
+    }
+
+    /// Refuses any other key, and one that is given twice.
+    package func query(only known: [String]) throws(Failure) -> [String: String] {
+        let items = queryItems
+        try refuseUnknown("query key", in: items.map(\.name), known: known, of: path.quoted)
+        var query: [String: String] = [:]
+        for (name, value) in items where query.updateValue(value, forKey: name) != nil {
+            throw Failure(
+                .badArguments, "The query gives \(name.quoted) twice, so nothing was done. Keep one.")
+        }
+        return query
     }
 
     package func header(_ name: String) -> String? {

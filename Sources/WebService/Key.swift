@@ -47,5 +47,5 @@ struct Key {
 }
 
 extension Request {
-    var isForDashboard: Bool { query["dashboard"] != nil }
+    var isForDashboard: Bool { queryItems.contains { $0.name == "dashboard" } }
 }

@@ -11,26 +11,26 @@ final class ScriptCalls {
 
     private let router: Router
     private let tokens: TokenService
-    private let errands: Errands
+    private let quotas: CallQuotas
     /// For each key whose request is running, the repeats that wait their turn. They hold no worker.
     private var repeats: [IdempotencyKey: [() -> Void]] = [:]
 
-    init(router: Router, tokens: TokenService, errands: Errands) {
+    init(router: Router, tokens: TokenService, quotas: CallQuotas) {
         self.router = router
         self.tokens = tokens
-        self.errands = errands
+        self.quotas = quotas
     }
 
     func call(_ request: Request, withToken text: String, on connection: Connection) throws(Failure) {
         guard let token = tokens.token(withText: text) else { throw Token.revoked }
-        let (name, json) = try request.command()
-        let caller = token.caller(at: uptime() - request.age)
+        let call = try CallRequest(request)
+        let caller = token.caller(at: call.arrival).limited(to: call.deadline)
         let key = try request.header("Idempotency-Key").map { text throws(Failure) in
             try IdempotencyKey(text, of: token)
         }
         func start() {
-            errands.run(for: token.id) { [router, ledger = tokens.ledger] in
-                let job = try router.prepare(name, json: json, from: caller)
+            quotas[router[call.command]].run(for: token.id) { [router, ledger = tokens.ledger] in
+                let job = try router.prepare(call.command, json: call.json, from: caller)
                 return try key.map { try ledger.run(job, once: $0) } ?? job.run(at: uptime()).get()
             } finish: { [self] in
                 connection.respond(Answer($0))
@@ -62,18 +62,5 @@ extension Request {
     var bearerToken: String? {
         let words = header("Authorization")?.split(separator: " ", maxSplits: 1) ?? []
         return words.first?.lowercased() == "bearer" ? words.dropFirst().joined().trimmed : nil
-    }
-
-    /// What a request to `/call` asks for.
-    func command() throws(Failure) -> (name: String, json: [UInt8]) {
-        let query = query
-        guard let name = query["cmd"] else {
-            throw Failure(.badArguments, "Name the command, as in /call?cmd=commands.")
-        }
-        guard let message = query["msg"] else { return (name, Array(body)) }
-        guard body.isEmpty else {
-            throw Failure(.badArguments, "Give the arguments either in 'msg' or as the body, not in both.")
-        }
-        return (name, Array(message.utf8))
     }
 }

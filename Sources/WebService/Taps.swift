@@ -3,6 +3,7 @@ import Commands
 
 /// One press of a button that must act at most once, and only while the person still expects it.
 struct Tap {
+    static let keys = ["tap", "run", "at"]
     static let lifetime = Caller.allowance
     /// How far a page's idea of the host's clock may run ahead.
     static let clockSlack: Seconds = 0.5

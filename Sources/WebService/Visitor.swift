@@ -87,6 +87,8 @@ final class Visitor: ConnectionDelegate {
             let failure = Failure(.badArguments, "\(path.quoted) takes \(methods[0]), not \(request.method).")
             return connection.respond(Answer(failure, status: 405), allow: methods.joined(separator: ", "))
         }
+        // Scanners and chat apps add to the address of a page, so only the routes are strict.
+        if Self.methods[path] != nil, path != "/call" { _ = try request.query(only: ["dashboard"]) }
         func key() throws -> Key { try Key.required(in: request, among: service.devices) }
         switch path {
         case "/pair": try service.calls.pair(request, from: peer.address, on: connection)

@@ -56,12 +56,12 @@ package final class WebService: @unchecked Sendable {
         gate = Gate(isPublic: port.options.isPublic, log: log)
         // Tells this run's clock from any other's.
         let run = Secret.hexadecimal(bytes: 8)
-        let errands = Errands(limit: Workers.limit / 2, loop: loop, workers: workers)
+        let quotas = CallQuotas(loop: loop, workers: workers)
         audience = Audience(
             router: router, input: input, players: players, devices: devices, phones: phones,
-            errands: errands, loop: loop, run: run)
-        calls = Calls(router: router, players: players, devices: devices, errands: errands, run: run)
-        scriptCalls = ScriptCalls(router: router, tokens: tokens, errands: errands)
+            errands: quotas.prompt, loop: loop, run: run)
+        calls = Calls(router: router, players: players, devices: devices, quotas: quotas, run: run)
+        scriptCalls = ScriptCalls(router: router, tokens: tokens, quotas: quotas)
         ownCertificate =
             port.options.certificate == nil
             ? try OwnCertificate(for: site, in: folder, database: database, workers: workers, log: log) : nil

@@ -19,19 +19,20 @@ def documented():
     }
 
 
+def spelt(arguments):
+    return ", ".join(("`{}`" if one["required"] else "[`{}`]").format(one["name"]) for one in arguments) or "None"
+
+
 def test_the_reference_is_the_table(user):
-    """With REWRITE_DOCS=1 this brings the reference up to date, and keeps its column of arguments."""
+    """With REWRITE_DOCS=1 this brings the reference up to date."""
     user.start_host("--no-web")
-    known = documented()
     rows = "".join(
-        f"| `{entry['name']}` | {entry['right']} | {entry['summary']} | "
-        f"{known.get(entry['name'], {}).get('arguments', '?')} |\n"
+        f"| `{entry['name']}` | {entry['right']} | {entry['summary']} | {spelt(entry['arguments'])} |\n"
         for entry in user.json("commands")
     )
     if os.environ.get("REWRITE_DOCS"):
         REFERENCE.write_text(ROWS.sub(lambda _: rows, REFERENCE.read_text()))
     assert ROWS.search(REFERENCE.read_text())[0] == rows, "Run this test with REWRITE_DOCS=1"
-    assert "| ? |" not in rows, "Describe the new command's arguments in docs/commands.md"
 
 
 @pytest.mark.parametrize("right", ["control", "relay", "admin"])

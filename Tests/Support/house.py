@@ -20,7 +20,7 @@ class Script(Browser):
 
     def call(self, command, arguments=b"", key=None, **query):
         return self.request(
-            "POST", "/call?" + urlencode({"cmd": command} | query), arguments, self._headers(key)
+            "POST", "/call?" + urlencode({"cmd": command} | query), arguments, self.headers(key)
         )
 
     def call_many(self, command, arguments, keys=None):
@@ -31,9 +31,9 @@ class Script(Browser):
 
     def request_for(self, command, arguments=b"", key=None):
         """The bytes of a call, for a connection that is kept."""
-        return self.wording("POST", f"/call?cmd={command}", arguments, self._headers(key))
+        return self.wording("POST", f"/call?cmd={command}", arguments, self.headers(key))
 
-    def _headers(self, key):
+    def headers(self, key=None):
         return {"Origin": None, "Authorization": f"Bearer {self.token}", "Idempotency-Key": key}
 
 

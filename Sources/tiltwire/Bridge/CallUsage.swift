@@ -94,6 +94,7 @@ private func arguments(from operand: String?) throws -> JSONValue {
         }
     }
     do {
+        _ = try JSON.fieldNames(in: json)
         return try JSON.decode(from: json)
     } catch {
         throw Failure(

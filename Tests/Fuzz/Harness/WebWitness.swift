@@ -23,7 +23,7 @@ final class WebWitness: ConnectionDelegate {
             try check(request.body.count <= WEB_BODY_LIMIT, "A body is within its limit")
             try check(request.has(request.identity), "A request has its own identity")
             try check(!texts.contains { $0?.utf8.contains(where: "\r\n".utf8.contains) ?? false }, "One line")
-            let query = request.query.map { "\($0)=\($1)" }.sorted()
+            let query = request.queryItems.map { "\($0)=\($1)" }.sorted()
             return (texts.map { $0 ?? "-" } + query + [Array(request.body).hexadecimal]).joined(
                 separator: "|")
         }
