@@ -3,6 +3,9 @@ import Wire
 
 /// A profile with its names resolved, so that a press costs one look-up. A control is known by its position.
 package final class Layout: Sendable {
+    /// Stands in for a device's profile that a host which has just started has yet to parse. It opens no session.
+    package static let unread = Layout(Profile("Loading…", mode: .off, controls: []), revision: 1)
+
     package let profile: Profile
     /// Frames name it, so that a press made on another layout hits nothing. Never 0.
     package let revision: UInt32

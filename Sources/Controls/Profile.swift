@@ -12,6 +12,8 @@ package struct Profile: Equatable, Sendable {
         package var arguments: JSONValue?
         package var area: Area
 
+        package var runsCommand: Bool { action.hasPrefix("command:") }
+
         package init(
             _ id: String, _ label: String, _ action: String, _ area: Area, arguments: JSONValue? = nil
         ) {

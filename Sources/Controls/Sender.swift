@@ -30,11 +30,16 @@ package struct PairedPlayer: Equatable, Sendable {
     package let name: String
     package let mode: MotionMode?
     package let sensitivity: Double?
+    package let pointerFit: PointerFit
 
-    package init(id: Int, name: String, mode: MotionMode? = nil, sensitivity: Double? = nil) {
+    package init(
+        id: Int, name: String, mode: MotionMode? = nil, sensitivity: Double? = nil,
+        pointerFit: PointerFit = PointerFit()
+    ) {
         self.id = id
         self.name = name
         self.mode = mode
         self.sensitivity = sensitivity
+        self.pointerFit = pointerFit
     }
 }

@@ -66,6 +66,9 @@ package struct Sessions: Sendable {
         result.mode = player?.mode ?? (insistsOnMode ? nil : profile.mode) ?? settings.mode
         result.sensitivity = player?.sensitivity ?? profile.sensitivity ?? settings.sensitivity
         result.tuning = profile.tuning
+        result.apply(
+            player?.pointerFit ?? PointerFit(), ownSensitivity: player?.sensitivity,
+            usual: profile.sensitivity ?? settings.sensitivity)
         return result
     }
 
@@ -94,6 +97,7 @@ package struct Sessions: Sendable {
     /// Returns the new session's index.
     mutating func open(for sender: Sender, stream: FrameStream?, at now: Seconds) throws(Drop) -> Int {
         guard all.count < Self.limit else { throw .hostFull }
+        guard layouts[sender.device] !== Layout.unread else { throw .noSession }
         opened += 1
         var session = Session(
             number: opened, sender: sender, layout: layouts[sender.device],

@@ -40,12 +40,13 @@ final class BoundCommands {
     private func report(
         _ outcome: Result<[UInt8], Failure>, of press: Desktop.CommandPress, to device: String
     ) {
+        if case .failure(let failure) = outcome { complain(of: press, "failed: \(failure)") }
+        let mayQuote = press.control.arguments == nil || devices.device(device)?.rights.allow(.admin) == true
         let ending: [UInt8]
-        switch outcome {
+        switch mayQuote ? outcome : outcome.withoutArguments(of: press.command) {
         case .success(let json):
             ending = Array(#","result":"#.utf8) + json
         case .failure(let failure):
-            complain(of: press, "failed: \(failure)")
             ending = Array(#","error":"#.utf8) + ((try? JSON.bytes(failure)) ?? [])
         }
         let (id, label) = (JSONValue.text(press.control.id).json, JSONValue.text(press.control.label).json)

@@ -28,10 +28,9 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     let workers = Workers()
 
     let followers = Followers()
-    let profiles = try ProfileLibrary(database: database, startingWith: options.profile, warn: log.warn) {
-        layouts in
-        try? loop.call { followers.input?.layouts = layouts }
-    }
+    let profiles = try ProfileLibrary(
+        database: database, startingWith: options.profile, log: { log.write($0) }, warn: log.warn,
+        onChange: { layouts in try? loop.call { followers.input?.layouts = layouts } })
     let input = try InputHub(
         sessions(for: options, layouts: profiles.layouts, database: database), output: options.output,
         socket: DatagramSocket(binding: options.address), busyPoll: options.busyPoll, loop: loop,
@@ -62,8 +61,9 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     let router = Router(
         inputCommands(input, database: database, loop: loop, log: log) + relays.commands + devices.commands
             + devices.linkCommands { webPort?.whereabouts ?? Whereabouts(udp: udp, name: options.name) }
-            + setup + players.commands(loop: loop) + tokens.commands + phones.commands(log: { log.write($0) })
-            + profileCommands(profiles, input: input, devices: devices, loop: loop))
+            + setup + players.commands(profiles: profiles, loop: loop, log: log) + tokens.commands
+            + phones.commands(log: { log.write($0) })
+            + profileCommands(profiles, input: input, devices: devices, loop: loop, log: log))
     let bound = BoundCommands(
         router: router, devices: devices, followers: followers, loop: loop, workers: workers, log: log)
     input.onCommand = bound.run

@@ -14,6 +14,7 @@ package struct PairedDevice: Sendable, Equatable {
     /// Its own choices, which beat the host's.
     package var mode: MotionMode?
     package var sensitivity: Double?
+    package var pointerFit = PointerFit()
     package let purpose: Invitation.Purpose
     let pairedAt: Int
     let keyHash: [UInt8]?
@@ -39,7 +40,10 @@ extension PairedDevice {
     init(_ saved: SavedDevice) {
         self.init(
             id: saved.id, name: saved.name, rights: Set(saved.rights.compactMap(Right.init)),
-            mode: saved.mode.flatMap(MotionMode.init), sensitivity: saved.sensitivity, purpose: .device,
+            mode: saved.mode.flatMap(MotionMode.init), sensitivity: saved.sensitivity,
+            pointerFit: PointerFit(
+                width: saved.pointerWidth, height: saved.pointerHeight, sensitivity: saved.pointerSensitivity),
+            purpose: .device,
             pairedAt: saved.pairedAt, keyHash: saved.keyHash,
             nativeKey: saved.nativeKey.map { Credential(.key, secret: $0) })
     }
@@ -47,7 +51,9 @@ extension PairedDevice {
     var saved: SavedDevice {
         SavedDevice(
             id: id, name: name, rights: rights.listed.map(\.rawValue), pairedAt: pairedAt, keyHash: keyHash,
-            nativeKey: nativeKey?.secret, mode: mode?.rawValue, sensitivity: sensitivity)
+            nativeKey: nativeKey?.secret, mode: mode?.rawValue, sensitivity: sensitivity,
+            pointerWidth: pointerFit.width, pointerHeight: pointerFit.height,
+            pointerSensitivity: pointerFit.sensitivity)
     }
 }
 

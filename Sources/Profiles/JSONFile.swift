@@ -10,6 +10,11 @@ extension JSONValue {
         var fault = json_error_t()
         let flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL
         guard let root = json_loadb(text + [0], text.count, Int(flags), &fault) else {
+            // It is sound JSON, which commands take, but Jansson cannot hold it.
+            if json_error_code(&fault) == json_error_null_byte_in_key {
+                self = try JSON.decode(from: text.map(UInt8.init(bitPattern:)))
+                return
+            }
             let cause = withUnsafeBytes(of: fault.text) {
                 String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self)
             }

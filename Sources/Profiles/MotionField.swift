@@ -32,9 +32,10 @@ struct MotionField: Sendable {
         number("pointerCutoff", "pointer", "Filter cutoff at rest (Hz)", 0.05...30, \.pointerCutoff),
         number("pointerBeta", "pointer", "Cutoff added per °/s (Hz)", 0...10, \.pointerBeta),
         number(
-            "pointerWidth", "pointer", "Screen width as calibrated (°; 0 for none)", 0...170, \.pointerWidth),
+            "pointerWidth", "pointer", "Screen width until calibrated (°; 0 for none)", 0...170,
+            \.pointerWidth),
         number(
-            "pointerHeight", "pointer", "Screen height as calibrated (°; 0 for none)", 0...170,
+            "pointerHeight", "pointer", "Screen height until calibrated (°; 0 for none)", 0...170,
             \.pointerHeight),
         number("regionX", "pointer", "Region's left edge (fraction of the desktop)", 0...1, \.regionX),
         number("regionY", "pointer", "Region's top edge", 0...1, \.regionY),

@@ -20,7 +20,9 @@ struct Place {
         }
         var found: [String: Place] = [:]
         for (typed, member) in given.sorted(by: { $0.key < $1.key }) where member != .null {
-            guard let name = known.first(where: { $0.lowercased() == typed.trimmed.lowercased() }) else {
+            let exact = known.contains(typed) ? typed : nil
+            guard let name = exact ?? known.first(where: { $0.lowercased() == typed.trimmed.lowercased() })
+            else {
                 throw refusal("there is no field \(typed.quoted).\(suggestion(for: typed, among: known))")
             }
             guard found[name] == nil else { throw refusal("the field '\(name)' is given twice.") }

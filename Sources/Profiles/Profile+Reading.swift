@@ -17,13 +17,14 @@ extension Profile {
     package init(file bytes: [UInt8]) throws {
         guard bytes.count <= Self.sizeLimit else { throw Self.tooLarge }
         try self.init(json: JSONValue(file: bytes))
+        _ = try exportedWithinLimit()
     }
 
     package static var tooLarge: Failure {
         Failure(.badArguments, "The profile is larger than the limit of 256 KiB.")
     }
 
-    /// Checks everything, and names the place of the first fault. `revision` and `builtIn`, which the host adds
+    /// Checks everything but the size, and names the place of the first fault. The fields that the host adds
     /// for the pages, are ignored.
     package init(json: JSONValue) throws {
         let top = Place(path: "", value: json)
@@ -36,6 +37,7 @@ extension Profile {
         }
         let fields = try top.members([
             "version", "name", "controls", "columns", "rows", "motion", "revision", "builtIn",
+            "argumentsHidden",
         ])
         _ = try top.required("version", among: fields).integer(in: 1...Self.formatVersion)
         let name = try top.required("name", among: fields)
@@ -55,13 +57,21 @@ extension Profile {
         var grid = Grid(drafts, columns: columns, rows: rows)
         controls = try drafts.map { try grid.place($0) }
         (self.columns, self.rows) = (grid.columns, grid.rows)
-        guard exported.utf8.count <= Self.contentLimit else {
-            throw top.refusal("without its spaces and comments it is still larger than the limit of 60 KiB.")
-        }
     }
 
-    /// Whether a control runs a command.
-    var holdsCommand: Bool { controls.contains { $0.action.hasPrefix("command:") } }
+    /// Only what comes in is held to the limit: an earlier release has stored copies that are a name larger.
+    func exportedWithinLimit() throws(Failure) -> String {
+        let file = exported
+        guard file.utf8.count <= Self.contentLimit else {
+            throw Failure(
+                .badArguments,
+                "The profile: without its spaces and comments it is still larger than the limit of 60 KiB.")
+        }
+        return file
+    }
+
+    var holdsCommand: Bool { controls.contains(where: \.runsCommand) }
+    var holdsArguments: Bool { controls.contains { $0.arguments != nil } }
 
     private func checkMotion() throws(Failure) {
         let problems = [

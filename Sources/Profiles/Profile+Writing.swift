@@ -1,5 +1,6 @@
 import Basics
 import CZlib
+import Commands
 import Controls
 
 private typealias Members = [(key: String, value: JSONValue)]
@@ -22,10 +23,7 @@ extension Profile {
     }
 
     /// Its revision is a checksum, so it survives a restart and changes with anything in the profile.
-    package var layout: Layout {
-        let bytes = Array(exported.utf8)
-        return Layout(self, revision: max(UInt32(crc32_z(0, bytes, bytes.count)), 1))
-    }
+    package var layout: Layout { Layout(self, revision: max(checksum(exported), 1)) }
 
     fileprivate var heading: Members {
         [
@@ -52,17 +50,32 @@ extension Profile {
     }
 }
 
+func checksum(_ file: String) -> UInt32 { UInt32(crc32_z(0, file, file.utf8.count)) }
+
 extension Layout {
+    /// Whoever knows the rest of a profile could test guesses at its arguments against a bare checksum, so that of
+    /// a profile with arguments is mixed with `disguise`, which is drawn anew for each change.
+    convenience init(stored file: String, disguise: UInt32) throws {
+        let profile = try Profile(json: JSONValue(file: Array(file.utf8)))
+        self.init(profile, revision: max(checksum(file) ^ (profile.holdsArguments ? disguise : 0), 1))
+    }
+
     package var isBuiltIn: Bool { Profile.builtIn.contains { $0.name == profile.name } }
 
-    /// What commands and pages get: the file's fields, `revision` and `builtIn`.
-    package var json: JSONValue {
+    /// What commands and pages get: the file's fields, `revision` and `builtIn`. Arguments may hold secrets, so
+    /// they are for admins, and others get `argumentsHidden`.
+    package func json(for rights: some Collection<Right>) -> JSONValue {
+        var profile = profile
+        let hides = !rights.allow(.admin) && profile.holdsArguments
+        if hides {
+            for index in profile.controls.indices { profile.controls[index].arguments = nil }
+        }
         func object(_ members: Members) -> JSONValue { .object(Dictionary(uniqueKeysWithValues: members)) }
         let rest: Members = [
             ("motion", object(profile.motion)),
             ("controls", .array(profile.controls.map { object(Profile.members(of: $0)) })),
             ("revision", .number(Double(revision))), ("builtIn", .bool(isBuiltIn)),
         ]
-        return object(profile.heading + rest)
+        return object(profile.heading + rest + (hides ? [("argumentsHidden", .bool(true))] : []))
     }
 }

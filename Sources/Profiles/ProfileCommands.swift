@@ -27,7 +27,7 @@ package struct ListedProfile: Codable, Sendable {
 package struct ProfileImport: Codable, Sendable {
     let profile: JSONValue
 
-    package init(_ profile: Profile) { self.profile = profile.layout.json }
+    package init(_ profile: Profile) { self.profile = profile.layout.json(for: [.admin]) }
 
     package struct Outcome: Codable, Sendable {
         /// It differs from the file's if that is the name of a built-in profile.
@@ -43,120 +43,124 @@ private struct ProfileEdit: Decodable {
 }
 
 extension ProfileLibrary {
-    /// These need no running host. The two functions drop a device's own setting, which would hide that of the
+    /// The two functions drop a device's own setting, which would hide that of the
     /// profile that it has just chosen or edited.
     package func commands(
         forgetMode: @escaping @Sendable (Int) throws -> Void,
         forgetSensitivity: @escaping @Sendable (Int) throws -> Void
     ) -> [Command] {
         [
-            Command("profile.list", right: .control, summary: "List the profiles") { (_: Empty, _) in
+            Command("profile.list", right: .control, summary: "List the profiles", worksOffline: true) {
+                (_: Empty, _) in
                 let shelf = self.current
-                let active = shelf.layouts.standard
+                let active = shelf.hosts
                 return shelf.all.map {
                     ListedProfile(
-                        name: $0.profile.name, builtIn: $0.isBuiltIn, active: $0 === active,
-                        controls: $0.profile.controls.count)
+                        name: $0.name, builtIn: $0.isBuiltIn, active: $0 === active, controls: $0.controls)
                 }
             },
-            Command("profile.get", right: .control, summary: "A profile, by default the caller's") {
+            Command(
+                "profile.get", right: .control, summary: "A profile, by default the caller's",
+                takes: ["[name]"], worksOffline: true
+            ) {
                 (given: ProfileName, caller) in
-                try (given.name.map(self.current.named) ?? self.layouts[caller.player]).json
+                let named = try given.name.map(self.current.named)?.layout()
+                return (named ?? self.layout(for: caller.player)).json(for: caller.rights)
             },
-            Command("profile.options", right: .control, summary: "The keys, settings and limits of profiles")
-            { (_: Empty, _) in
+            Command(
+                "profile.options", right: .control, summary: "The keys, settings and limits of profiles",
+                worksOffline: true
+            ) { (_: Empty, _) in
                 Self.options
             },
-            Command("profile.import", right: .control, summary: "Store a profile under its name") {
+            Command(
+                "profile.import", right: .control, summary: "Store a profile under its name",
+                takes: ["profile"], worksOffline: true
+            ) {
                 (given: ProfileImport, caller) in
-                try self.store(Self.read(given.profile, from: caller))
+                let profile = try Profile(json: given.profile)
+                if caller.isAdmin, profile.holdsCommand, given.profile.hidesArguments {
+                    throw Failure(
+                        .badArguments,
+                        "This copy lacks its commands' arguments. Get it again with the admin right.")
+                }
+                let outcome = try self.change { try $0.store(profile, by: caller) }
+                if outcome.change != "unchanged" { self.note(outcome.name, outcome.change, by: caller) }
+                return outcome
             },
             Command(
                 "profile.save", right: .control,
-                summary: "Change the caller's profile, unless someone else has"
+                summary: "Change the caller's profile, unless someone else has",
+                takes: ["profile", "revision"], worksOffline: true
             ) {
                 (given: ProfileEdit, caller) in
-                let profile = try Self.read(given.profile, from: caller)
-                let before = self.layouts[caller.player].profile
-                let saved = try self.change { try $0.edit(profile, as: caller.player, from: given.revision) }
-                if let player = caller.player {
-                    if profile.mode != before.mode { try forgetMode(player) }
-                    if profile.sensitivity != before.sensitivity { try forgetSensitivity(player) }
+                let profile = try Profile(json: given.profile)
+                let (before, saved) = try self.change {
+                    (
+                        $0.layout(for: caller.player),
+                        try $0.edit(
+                            profile, from: given.revision, sawArguments: !given.profile.hidesArguments,
+                            by: caller)
+                    )
                 }
-                return saved.json
+                let (old, new) = (before.profile.name, saved.profile.name)
+                if saved !== before {
+                    self.note(old, new == old ? "edited" : "edited as \(new.quoted)", by: caller)
+                }
+                if let player = caller.player {
+                    if profile.mode != before.profile.mode { try forgetMode(player) }
+                    if profile.sensitivity != before.profile.sensitivity { try forgetSensitivity(player) }
+                }
+                return saved.json(for: caller.rights)
             },
-            Command("profile.use", right: .control, summary: "Make a profile the host's") {
-                (given: ProfileName, _) in
-                try self.choose(given.requiredName(), for: Shelf.host)
+            Command(
+                "profile.use", right: .control, summary: "Make a profile the host's", takes: ["name"],
+                worksOffline: true
+            ) {
+                (given: ProfileName, caller) in
+                let layout = try self.change { try $0.use(given.requiredName(), by: caller) }
+                self.note(layout.profile.name, "made the host's", by: caller)
+                return layout.json(for: caller.rights)
             },
             Command(
                 "profile.choose", right: .control,
-                summary: "Give a device its own profile, or without a name the host's"
+                summary: "Give a device its own profile, or without a name the host's",
+                takes: ["[name]", "[device]"], worksOffline: true
             ) {
                 (given: ProfileName, caller) in
                 let player = try self.player(named: given.device, by: caller)
-                let chosen = try self.choose(given.name, for: player)
+                let layout = try self.change { shelf in
+                    shelf.choices[player] = try given.name.map(shelf.named)?.layout().profile.name
+                    return shelf.layout(for: player)
+                }
+                let whose = given.name == nil ? ", as the host's," : ""
+                self.note(layout.profile.name, "chosen\(whose) for device \(player)", by: caller)
                 try forgetMode(player)
-                return chosen
+                return layout.json(for: caller.rights)
             },
-            Command("profile.delete", right: .control, summary: "Delete a saved profile") {
-                (given: ProfileName, _) in
-                try self.change { try $0.delete(given.requiredName()) }
+            Command(
+                "profile.delete", right: .control, summary: "Delete a saved profile", takes: ["name"],
+                worksOffline: true
+            ) {
+                (given: ProfileName, caller) in
+                let name = try self.change { try $0.delete(given.requiredName(), by: caller) }
+                self.note(name, "deleted", by: caller)
                 return Empty()
             },
         ]
     }
 
-    /// Keeps the screen's size in the caller's profile.
-    package func save(_ calibration: Calibration, for caller: Caller) throws -> Layout {
-        try change { shelf in
-            let current = shelf.layouts[caller.player]
-            var profile = current.profile
-            (profile.tuning.pointerWidth, profile.tuning.pointerHeight) = (
-                calibration.width, calibration.height
-            )
-            try Self.checkRights(of: caller, toSave: profile)
-            return try shelf.edit(profile, as: caller.player, from: current.revision)
-        }
-    }
-
-    private func store(_ profile: Profile) throws -> ProfileImport.Outcome {
-        try change { shelf in
-            let before = shelf.find(profile.name)
-            let layout = try shelf.put(profile)
-            let change = layout === before ? "unchanged" : before?.isBuiltIn == false ? "replaced" : "added"
-            return ProfileImport.Outcome(name: layout.profile.name, change: change)
-        }
-    }
-
-    private func choose(_ name: String?, for device: Int) throws -> JSONValue {
-        try change(savingChoiceOf: device) { shelf in
-            shelf.choices[device] = try name.map(shelf.named)?.profile.name
-            return shelf.layouts[device].json
-        }
+    private func note(_ name: String, _ deed: String, by caller: Caller) {
+        log("Profile \(name.quoted) was \(deed)\(caller.attribution).")
     }
 
     private func player(named id: String?, by caller: Caller) throws -> Int {
-        guard id == nil || id == caller.device || caller.rights.allow(.admin) else {
-            throw Failure(.forbidden, "Choosing for another device needs the admin right.")
-        }
+        try caller.needsAdmin(to: id == nil || id == caller.device ? nil : "Choosing for another device")
         guard let player = (id ?? caller.device).flatMap({ Int($0) }), try database.hasDevice(player) else {
             throw Failure(
                 .notFound, "Give 'device' the id of a paired device. 'tiltwire devices list' shows them.")
         }
         return player
-    }
-
-    private static func read(_ json: JSONValue, from caller: Caller) throws -> Profile {
-        let profile = try Profile(json: json)
-        try checkRights(of: caller, toSave: profile)
-        return profile
-    }
-
-    /// Otherwise anyone could put a command under the finger of someone who has more rights.
-    private static func checkRights(of caller: Caller, toSave profile: Profile) throws(Failure) {
-        guard profile.holdsCommand, !caller.rights.allow(.admin) else { return }
-        throw Failure(.forbidden, "Saving a profile in which a control runs a command needs the admin right.")
     }
 
     private static var options: JSONValue {
@@ -176,6 +180,13 @@ extension ProfileLibrary {
             "keys": .array(KeyCode.names.map(JSONValue.text)), "motion": .array(motion),
             "limits": .object(limits.mapValues { .number(Double($0)) }),
         ])
+    }
+}
+
+extension JSONValue {
+    /// Whether this profile was fetched without `admin`. Whoever sends it back may have gained that right since.
+    fileprivate var hidesArguments: Bool {
+        if case .object(let fields) = self { fields["argumentsHidden"] == .bool(true) } else { false }
     }
 }
 

@@ -1,87 +1,80 @@
 import Basics
 import Controls
 
-/// Every profile, and who has chosen which. It does no I/O.
+/// Every profile, and who has chosen which.
 struct Shelf {
     /// The key of the host's own choice among the devices'.
     static let host = 0
     static let savedLimit = 500
 
-    private static let builtIn = Profile.builtIn.map(\.layout)
+    private static let builtIn = Profile.builtIn.map { ShelvedProfile($0.layout) }
 
-    var saved: [String: Layout] = [:]
+    var saved: [String: ShelvedProfile] = [:]
+    /// By profile: the caller without `admin` who saved it, until an admin saves it or makes it the host's.
+    var owners: [String: String] = [:]
     var choices: [Int: String] = [:]
+    /// Takes the place of the host's choice, and is never saved.
+    var choiceForThisRun: String?
 
-    var all: [Layout] { Self.builtIn + saved.values.sorted { $0.profile.name < $1.profile.name } }
+    var all: [ShelvedProfile] { Self.builtIn + saved.values.sorted { $0.name < $1.name } }
 
+    var hosts: ShelvedProfile { (choiceForThisRun ?? choices[Self.host]).flatMap(find) ?? Self.builtIn[0] }
+
+    /// It parses the host's alone. A device's may be `Layout.unread`.
     var layouts: Layouts {
-        var chosen = choices.compactMapValues(find)
-        return Layouts(standard: chosen.removeValue(forKey: Self.host) ?? Self.builtIn[0], chosen: chosen)
+        let chosen = choices.filter { $0.key != Self.host }.compactMapValues { find($0)?.layoutSoFar }
+        return Layouts(standard: layout(for: nil), chosen: chosen)
+    }
+
+    /// What the device plays with, or for nil the host's. A damaged profile counts as not chosen.
+    func layout(for device: Int?) -> Layout {
+        guard let device, device != Self.host else { return (try? hosts.layout()) ?? Profile.classic.layout }
+        return (try? choices[device].flatMap(find)?.layout()) ?? layout(for: nil)
     }
 
     /// Letter case does not tell names apart.
-    func find(_ name: String) -> Layout? {
+    func find(_ name: String) -> ShelvedProfile? {
+        if let exact = saved[name] { return exact }
         let wanted = name.trimmed.lowercased()
-        func matches(_ layout: Layout) -> Bool { layout.profile.name.lowercased() == wanted }
-        return saved[name] ?? Self.builtIn.first(where: matches) ?? saved.values.first(where: matches)
+        func matches(_ other: ShelvedProfile) -> Bool { other.name.lowercased() == wanted }
+        return Self.builtIn.first(where: matches) ?? saved.values.first(where: matches)
     }
 
-    func named(_ name: String) throws(Failure) -> Layout {
-        guard let layout = find(name) else {
-            let hint = suggestion(for: name, among: all.map(\.profile.name))
+    func named(_ name: String) throws(Failure) -> ShelvedProfile {
+        guard let found = find(name) else {
+            let hint = suggestion(for: name, among: all.map(\.name))
             throw Failure(
                 .badArguments,
                 "There is no profile \(name.quoted).\(hint) 'tiltwire profile list' shows them.")
         }
-        return layout
+        return found
     }
 
-    /// Stores the profile in place of the one of its name. A built-in one stays, and gets a copy beside it.
-    mutating func put(_ profile: Profile) throws(Failure) -> Layout {
-        var profile = profile
-        if let existing = find(profile.name) {
-            profile.name = existing.profile.name
-            guard profile != existing.profile else { return existing }
-            if existing.isBuiltIn {
-                let names = (1...).lazy.map { "\(existing.profile.name) copy\($0 == 1 ? "" : " \($0)")" }
-                profile.name = names.first { [self] in find($0) == nil } ?? profile.name
-            }
+    func nameForCopy(of name: String) -> String {
+        var stem = name
+        while stem.count > Profile.textLimit - " copy 500".count || stem.utf8.count > 1500 {
+            stem.removeLast()
         }
+        let names = (1...).lazy.map { "\(stem) copy\($0 == 1 ? "" : " \($0)")".trimmed }
+        return names.first { find($0) == nil } ?? name
+    }
+
+    /// Stores the profile under exactly its name, as a restart will read it.
+    mutating func put(_ profile: Profile, owner: String?) throws -> Layout {
         guard saved[profile.name] != nil || saved.count < Self.savedLimit else {
             throw Failure(.badArguments, "The limit is \(Self.savedLimit) saved profiles. Delete one first.")
         }
-        let layout = profile.layout
-        saved[profile.name] = layout
+        let layout = try Layout(stored: profile.exportedWithinLimit(), disguise: .random(in: 1...(.max)))
+        saved[profile.name] = ShelvedProfile(layout)
+        owners[profile.name] = owner
         return layout
     }
 
-    /// Replaces the profile that `device` plays with, or the host's. Under another name, it becomes a new one
-    /// that the editor goes on with.
-    mutating func edit(_ profile: Profile, as device: Int?, from revision: UInt32) throws(Failure) -> Layout {
-        let current = layouts[device]
-        guard current.revision == revision else {
-            throw Failure(
-                .conflict,
-                "Someone else has changed the profile since you saw it, so nothing was saved. "
-                    + "Look at \(current.profile.name.quoted) as it is now, and make your change again.")
-        }
-        if let other = find(profile.name), other !== current {
-            throw Failure(
-                .conflict, "There is already a profile \(other.profile.name.quoted). Choose another name.")
-        }
-        let layout = try put(profile)
-        if layout.profile.name != current.profile.name {
-            choices[device.flatMap { choices[$0] == nil ? nil : $0 } ?? Self.host] = layout.profile.name
-        }
-        return layout
-    }
-
-    /// Whoever had chosen it goes back to the host's, and the host to `classic`.
-    mutating func delete(_ name: String) throws(Failure) {
-        let layout = try named(name)
-        guard saved.removeValue(forKey: layout.profile.name) != nil else {
-            throw Failure(.badArguments, "\(layout.profile.name.quoted) is built in, and cannot be deleted.")
-        }
-        choices = choices.filter { $0.value != layout.profile.name }
+    /// Whoever had chosen it goes back to the host's, and the host to its saved choice or to `classic`.
+    mutating func remove(_ name: String) {
+        saved[name] = nil
+        owners[name] = nil
+        choices = choices.filter { $0.value != name }
+        if choiceForThisRun == name { choiceForThisRun = nil }
     }
 }

@@ -11,11 +11,15 @@ package struct SavedDevice: Sendable {
     package let nativeKey: [UInt8]?
     package var mode: String?
     package var sensitivity: Double?
+    /// Its calibration.
+    package var pointerWidth: Double?
+    package var pointerHeight: Double?
+    package var pointerSensitivity: Double?
 
     package init(
         id: String, name: String, rights: [String], pairedAt: Int, keyHash: [UInt8]?, nativeKey: [UInt8]?,
-        mode: String?,
-        sensitivity: Double?
+        mode: String?, sensitivity: Double?, pointerWidth: Double?, pointerHeight: Double?,
+        pointerSensitivity: Double?
     ) {
         self.id = id
         self.name = name
@@ -25,6 +29,9 @@ package struct SavedDevice: Sendable {
         self.nativeKey = nativeKey
         self.mode = mode
         self.sensitivity = sensitivity
+        self.pointerWidth = pointerWidth
+        self.pointerHeight = pointerHeight
+        self.pointerSensitivity = pointerSensitivity
     }
 }
 
@@ -38,14 +45,26 @@ extension Database {
 
     static let nativeKeyColumn = "ALTER TABLE devices ADD COLUMN native_key BLOB"
 
+    /// A profile's calibration used to ignore the sensitivity, so it must still fit at the one that a device has.
+    static let calibrationColumns = """
+        ALTER TABLE devices ADD COLUMN pointer_width REAL;
+        ALTER TABLE devices ADD COLUMN pointer_height REAL;
+        ALTER TABLE devices ADD COLUMN pointer_sensitivity REAL;
+        UPDATE devices SET pointer_sensitivity = sensitivity
+        """
+
     /// In the order of pairing.
     package func savedDevices() throws -> [SavedDevice] {
         try rows(
-            "SELECT id, name, rights, paired_at, key_hash, native_key, mode, sensitivity FROM devices ORDER BY id"
+            """
+            SELECT id, name, rights, paired_at, key_hash, native_key, mode, sensitivity, pointer_width,
+                pointer_height, pointer_sensitivity FROM devices ORDER BY id
+            """
         ) {
             SavedDevice(
                 id: $0[0], name: $0[1], rights: ($0[2] as String).split(separator: ",").map(String.init),
-                pairedAt: $0[3], keyHash: $0[4], nativeKey: $0[5], mode: $0[6], sensitivity: $0[7])
+                pairedAt: $0[3], keyHash: $0[4], nativeKey: $0[5], mode: $0[6], sensitivity: $0[7],
+                pointerWidth: $0[8], pointerHeight: $0[9], pointerSensitivity: $0[10])
         }
     }
 
@@ -61,8 +80,11 @@ extension Database {
     /// Never brings a removed device back.
     package func update(_ device: SavedDevice) throws {
         try run(
-            "UPDATE devices SET name = ?, rights = ?, mode = ?, sensitivity = ? WHERE id = ?", device.name,
-            device.rights.joined(separator: ","), device.mode, device.sensitivity, device.id)
+            """
+            UPDATE devices SET name = ?, rights = ?, mode = ?, sensitivity = ?, pointer_width = ?,
+                pointer_height = ?, pointer_sensitivity = ? WHERE id = ?
+            """, device.name, device.rights.joined(separator: ","), device.mode, device.sensitivity,
+            device.pointerWidth, device.pointerHeight, device.pointerSensitivity, device.id)
     }
 
     /// False if there was no such device. Ids are compared as text, so that "03" is not "3".

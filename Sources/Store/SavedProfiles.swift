@@ -6,16 +6,40 @@ extension Database {
             BEGIN DELETE FROM profile_choices WHERE device = OLD.id; END
         """
 
-    /// Each in the format that `profile export` prints.
-    package func savedProfiles() throws -> [(name: String, file: String)] {
-        try rows("SELECT name, file FROM profiles") { ($0[0], $0[1]) }
+    /// What is needed of every profile, in a table of its own so that no file is read for it.
+    static let profileFactsTable = """
+        CREATE TABLE profile_facts (
+            name TEXT PRIMARY KEY, controls INTEGER NOT NULL, owner TEXT, disguise INTEGER NOT NULL
+        ) STRICT;
+        INSERT INTO profile_facts
+            SELECT name, iif(json_valid(file), coalesce(json_array_length(file, '$.controls'), 0), 0), NULL,
+                random() FROM profiles
+        """
+
+    package func savedProfiles() throws -> [(name: String, controls: Int, owner: String?, disguise: Int)] {
+        try rows("SELECT name, controls, owner, disguise FROM profiles LEFT JOIN profile_facts USING (name)")
+        {
+            ($0[0], $0[1], $0[2], $0[3])
+        }
     }
 
-    package func save(profile name: String, file: String) throws {
+    /// In the format that `profile export` prints.
+    package func file(ofProfile name: String) throws -> String? {
+        try rows("SELECT file FROM profiles WHERE name = ?", name) { $0[0] as String }.first
+    }
+
+    package func save(profile name: String, file: String, controls: Int, owner: String?, disguise: Int) throws
+    {
         try run("INSERT OR REPLACE INTO profiles VALUES (?, ?)", name, file)
+        try run("INSERT OR REPLACE INTO profile_facts VALUES (?, ?, ?, ?)", name, controls, owner, disguise)
+    }
+
+    package func save(owner: String?, ofProfile name: String) throws {
+        try run("UPDATE profile_facts SET owner = ? WHERE name = ?", owner, name)
     }
 
     package func deleteProfile(_ name: String) throws {
+        try run("DELETE FROM profile_facts WHERE name = ?", name)
         try run("DELETE FROM profiles WHERE name = ?", name)
         try run("DELETE FROM profile_choices WHERE profile = ?", name)
     }

@@ -12,6 +12,8 @@ extension Database {
         knownHostsTable,
         profileTables,
         tokenTables,
+        calibrationColumns,
+        profileFactsTable,
     ]
 
     package static var schemaVersion: Int { migrations.count }

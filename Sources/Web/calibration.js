@@ -6,7 +6,7 @@ const CORNERS = { topLeft: "top left", bottomRight: "bottom right" };
 export class Calibration {
   /**
    * @param {import("./host.js").Host} host
-   * @param {() => void} onDone
+   * @param {(news: string) => void} onDone
    */
   constructor(host, onDone) {
     this.host = host;
@@ -17,6 +17,7 @@ export class Calibration {
     this.busy = false;
     byId("calibrate").addEventListener("click", () => this.ask("topLeft"));
     byId("mark-corner").addEventListener("click", () => this.mark());
+    byId("forget-calibration").addEventListener("click", () => this.forget());
     byId("stop-calibrating").addEventListener("click", () => this.close());
   }
 
@@ -32,6 +33,16 @@ export class Calibration {
     this.root.hidden = true;
   }
 
+  async forget() {
+    try {
+      await this.host.call("pointer.reset");
+      this.close();
+      this.onDone("The calibration is forgotten.");
+    } catch (error) {
+      tell(byId("notice"), messageOf(error));
+    }
+  }
+
   async mark() {
     if (this.busy) return;
     this.busy = true;
@@ -40,7 +51,7 @@ export class Calibration {
       tell(byId("notice"), "");
       if (this.corner === "bottomRight") {
         this.close();
-        this.onDone();
+        this.onDone("The pointer now fits the screen.");
       } else if (!this.root.hidden) {
         this.ask("bottomRight");
       }

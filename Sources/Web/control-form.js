@@ -25,12 +25,12 @@ export class ControlForm {
     this.label = textInput(shown.label, { autocapitalize: "sentences" });
     this.given = textInput(shown.arguments ? JSON.stringify(shown.arguments) : "", { class: "code" });
     this.given.placeholder = '{"name": "garage"}';
-    const given = labelled("Arguments", this.given);
-    this.action = new ActionPicker(shown.action, keys, (action) => (given.hidden = !COMMAND.test(action)));
+    this.givenField = labelled("Arguments", this.given);
+    this.action = new ActionPicker(shown.action, keys, (action) => (this.givenField.hidden = !COMMAND.test(action)));
     this.width = new Stepper("Width", shown.width, 1, columns);
     this.height = new Stepper("Height", shown.height, 1, limits.rows);
     const size = element("div", { class: "pair" }, this.width.root, this.height.root);
-    form.fields.append(labelled("Label", this.label), this.action.field, given, ...this.action.helpers, size);
+    form.fields.append(labelled("Label", this.label), this.action.field, this.givenField, ...this.action.helpers, size);
   }
 
   offerChanges() {
@@ -40,6 +40,15 @@ export class ControlForm {
     const before = { label, action, arguments: control.arguments, width, height };
     const deletion = button("Delete", () => form.save((profile) => remove(profile, control.id)), { class: "danger" });
     return form.offerSave((profile) => change(profile, control.id, changedFields(before, this.read())), [deletion]);
+  }
+
+  /** Without the admin right, a control that runs a command can only be moved, resized and deleted. */
+  lockCommand() {
+    if (!this.control || !COMMAND.test(this.control.action)) return;
+    const { fields } = this.form;
+    for (const part of [...this.action.helpers, ...fields.querySelectorAll("select"), this.givenField]) part.remove();
+    this.label.readOnly = this.action.input.readOnly = true;
+    fields.append(element("p", {}, "Only an admin can change its label or its command."));
   }
 
   makeReadOnly() {

@@ -31,6 +31,7 @@ export class Editor {
    * @param {Options} options
    */
   constructor(panel, profile, options) {
+    this.panel = panel;
     this.options = options;
     this.showsDetails = panel.page.isDashboard;
     this.editing = false;
@@ -70,7 +71,8 @@ export class Editor {
     // A row that Undo brings back returns to its old place.
     putInOrder(this.list, profile.controls.map(({ id }) => /** @type {ControlRow} */ (this.rows.views.get(id)).root));
     this.popover.place();
-    const saving = profile.builtIn ? "A change is saved as a copy." : "Changes are saved at once.";
+    const shared = profile.builtIn ? "A change is saved as a copy." : "Changes are saved at once.";
+    const saving = this.panel.isAdmin ? shared : "Changes are for this phone only.";
     setText(this.advice, `Drag a control to move it, or its corner to resize it. ${saving}`);
   }
 
@@ -98,6 +100,7 @@ export class Editor {
     if (!this.takesTaps) return;
     const form = this.newForm();
     const details = new ControlForm(form, control, this.options);
+    if (!this.panel.isAdmin) details.lockCommand();
     if (this.editing) details.offerChanges();
     else details.makeReadOnly();
     this.popover.open(anchor, control ? `Control ${control.id}` : "New control", form.root);

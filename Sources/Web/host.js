@@ -22,8 +22,9 @@
  * @property {Right[]} rights
  * @property {string} mode
  * @property {number} sensitivity
- * @property {Profile} profile
+ * @property {Profile} [profile] Absent without the control right. Only an admin's has the commands' arguments.
  * @property {boolean} hasOwnProfile False while it follows the host's.
+ * @property {boolean} isCalibrated
  *
  * @typedef {object} Relay Where it is, and how it is set up, is told to admins alone.
  * @property {string} name

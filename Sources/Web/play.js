@@ -3,7 +3,6 @@ import { Calibration } from "./calibration.js";
 import { Controller } from "./controller.js";
 import { byId, field, messageOf, setText, tell } from "./dom.js";
 import { Fingers } from "./fingers.js";
-import { may } from "./host.js";
 import { Player } from "./player.js";
 import { ProfilePanel } from "./profile-panel.js";
 import { Rumble } from "./rumble.js";
@@ -37,7 +36,7 @@ export class PlayScreen {
     });
     this.controller = new Controller(byId("controller"), "button");
     this.fingers = new Fingers(this.controller, this.player);
-    this.calibration = new Calibration(this.host, () => this.announce("The pointer now fits the screen."));
+    this.calibration = new Calibration(this.host, (news) => this.announce(news));
     this.profiles = new ProfilePanel(this.host, this.controller, {
       isDashboard: false,
       draw: (profile) => this.draw(profile),
@@ -106,7 +105,8 @@ export class PlayScreen {
 
   /** @param {import("./host.js").Device} device */
   show(device) {
-    if (may(device, "control")) this.profiles.show(device);
+    this.profiles.show(device);
+    byId("forget-calibration").hidden = !device.isCalibrated;
     byId("tools").dataset.mode = device.mode;
     if (device.mode !== "pointer") this.calibration.close();
     this.slider.show(device.sensitivity);

@@ -1,5 +1,6 @@
 // The profile's picker and the Edit button, on the phone and on the dashboard. The editor loads when first needed.
 import { byId, element, field, messageOf, setChildren, setText, tell } from "./dom.js";
+import { may } from "./host.js";
 
 /** @typedef {import("./host.js").Profile} Profile */
 
@@ -20,6 +21,7 @@ export class ProfilePanel {
     /** @type {Profile | null} */
     this.profile = null;
     this.isOwn = false;
+    this.isAdmin = false;
     /** @type {{name: string}[]} */
     this.listed = [];
     this.drawn = "";
@@ -36,9 +38,11 @@ export class ProfilePanel {
   }
 
   /** @param {import("./host.js").Device} device */
-  show({ profile, hasOwnProfile }) {
-    this.isOwn = hasOwnProfile || this.page.isDashboard;
-    this.use(profile);
+  show(device) {
+    if (!device.profile) return;
+    this.isOwn = device.hasOwnProfile || this.page.isDashboard;
+    this.isAdmin = may(device, "admin");
+    this.use(device.profile);
     if (this.page.isDashboard) this.load();
   }
 

@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import Controls
 import Engine
 import Input
 import Pairing
@@ -90,6 +91,7 @@ final class Audience {
         noteConnections()
         if isDashboard { sendStatus() }
         for feed in [Feed.relays, .relaysInDetail] where stream.follows(feed) { refresh(feed) }
+        if stream.view.profile?.layout === Layout.unread { askForProfile(of: device) }
     }
 
     func remove(_ connection: Connection) {
@@ -119,6 +121,15 @@ final class Audience {
     /// This can be called between a frame and its acknowledgement, so the work is put off.
     func inputChanged() {
         if !streams.isEmpty, !changeTimer.isActive { changeTimer.watch(timeout: 0) }
+    }
+
+    /// That has it parsed out of turn, and the change then reaches the streams.
+    private func askForProfile(of device: PairedDevice) {
+        let caller = Caller(rights: device.rights, device: device.id, deadline: .infinity)
+        errands.run(for: device.id) { [router] in
+            try router.call("device.get", json: [], from: caller, at: 0).get()
+        } finish: { _ in
+        }
     }
 
     private func updateViews() {

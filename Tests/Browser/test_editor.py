@@ -68,7 +68,7 @@ def expect_anchored(window, anchor):
 
 
 def test_edit_save_play_restart_and_find_it_again(desk):
-    phone = desk.player()
+    phone = desk.player("control,admin")
     assert not phone.page.evaluate("performance.getEntries().some(each => each.name.includes('editor'))")
     phone.press("A")
     desk.events.expect("held", {KEYS["A"]})
@@ -117,7 +117,7 @@ def test_edit_save_play_restart_and_find_it_again(desk):
 
 
 def test_drag_resize_list_add_and_undo_by_touch(desk):
-    phone = edit(desk.player(size=LANDSCAPE))
+    phone = edit(desk.player("control,admin", size=LANDSCAPE))
     original = controls(desk)
     expect(phone.button("Undo")).to_be_disabled()
     box = phone.control("I").bounding_box()
@@ -207,7 +207,7 @@ def test_the_dashboard_shows_details_and_edits_by_mouse_and_keyboard(desk):
 
 
 def test_the_later_of_two_editors_is_told_and_text_stays_text(desk):
-    dashboard, phone = edit(desk.dashboard()), edit(desk.player())
+    dashboard, phone = edit(desk.dashboard()), edit(desk.player("control,admin"))
     label = "<img src=x onerror=alert(1)>'); DROP TABLE profiles;--"
     phone.tap("A")
     phone.field("Action").fill("KEY_Z")
@@ -252,3 +252,26 @@ def test_the_later_of_two_editors_is_told_and_text_stays_text(desk):
     assert stored(desk)["name"] == name
     dashboard.button("Really delete?").click()
     expect(phone.field("Profile").locator(":checked")).to_have_text("classic (host's)")
+
+
+def test_a_guest_edits_its_own_copy_and_cannot_see_or_change_a_command(desk):
+    door = {"id": "B", "label": "Door", "action": "command:relay.pulse", "arguments": {"name": "gate"}}
+    made = {"version": 1, "name": "mine", "controls": [{"id": "A", "label": "Go", "action": "KEY_A"}, door]}
+    desk.user.run("profile", "import", "-", input=json.dumps(made), check=True)
+    desk.user.run("profile", "use", "mine", check=True)
+    original, phone = stored(desk), edit(desk.player())
+    phone.expect_text("Changes are for this phone only.")
+    phone.tap("B")
+    expect(phone.field("Label")).not_to_be_editable()
+    expect(phone.field("Arguments")).to_have_count(0)
+    phone.button("More width").tap()
+    save(phone)
+    expect(phone.field("Profile")).to_have_value("mine copy")
+    phone.tap("A")
+    phone.button("Delete").tap()
+    expect(phone.control("A")).to_have_count(0)
+    phone.button("Undo").tap()
+    expect(phone.control("A")).to_be_visible()
+    copy = json.loads(desk.user.run("profile", "export", "mine copy").stdout)
+    assert copy["controls"][1] == original["controls"][1] | {"width": 4}
+    assert stored(desk) == original

@@ -202,3 +202,8 @@ def test_motion_settings_gyro_aim_and_the_calibrated_pointer(desk):
     phone.expect_text("The pointer now fits")
     point(12.5, -4)
     wait_for(lambda: desk.user.json("status")["cursor"] == pytest.approx({"x": 0.25, "y": 0.75}, abs=0.02))
+    phone.button("Calibrate").tap()
+    phone.button("Forget calibration").tap()
+    phone.expect_text("The calibration is forgotten")
+    phone.button("Calibrate").tap()
+    expect(phone.button("Forget calibration")).to_be_hidden()

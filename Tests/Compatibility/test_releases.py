@@ -85,6 +85,9 @@ def test_a_paired_page_and_a_native_client_still_play(heir, tmp_path):
     assert heir.user.json("status")["sensitivity"] == 0.25
     page.cookies = heir.recorded["cookies"]
     own_settings = heir.recorded["ownSettings"]
+    # The page has no admin right, so the first release was wrong to tell it these.
+    for control in own_settings["profile"]["controls"]:
+        control.pop("arguments", None)
     assert cut_to(own_settings, page.call("device.get").json) == own_settings
     Player(page.socket().exchange).send(("A", True), ("A", False))
     assert events.edges == COPY

@@ -97,7 +97,7 @@ def test_tilt_steers_the_wheel_and_leaves_the_mouse_alone(user):
 
 def test_the_later_of_two_editors_is_told(user):
     rig = Rig(user)
-    first, second = (Browser(user, rig.host).pair() for _ in range(2))
+    first, second = (Browser(user, rig.host).pair("admin") for _ in range(2))
     stream = second.events()
     seen = stream.event("device")["profile"]
     assert (

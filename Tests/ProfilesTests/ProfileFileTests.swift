@@ -1,4 +1,5 @@
 import Basics
+import Commands
 import Controls
 import Profiles
 import Testing
@@ -16,7 +17,7 @@ private func control(_ id: String = "A", _ action: String = "KEY_A", _ extra: St
 @Suite struct ProfileFileTests {
     @Test(arguments: Profile.builtIn) func exportThenImportChangesNothing(profile: Profile) throws {
         #expect(try read(profile.exported) == profile)
-        #expect(try Profile(json: profile.layout.json) == profile)
+        #expect(try Profile(json: profile.layout.json(for: [.admin])) == profile)
     }
 
     @Test(arguments: Profile.builtIn) func builtInControlsDoNotOverlap(profile: Profile) {

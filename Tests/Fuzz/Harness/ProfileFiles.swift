@@ -1,3 +1,4 @@
+import Commands
 import Controls
 import Profiles
 import Wire
@@ -7,7 +8,8 @@ extension Subject {
         guard let profile = try unlessRefused({ try Profile(file: input) }) else { return false }
         let layout = profile.layout
         try check(Profile(file: Array(profile.exported.utf8)) == profile, "An export imports as it was")
-        try check(Profile(json: layout.json) == profile, "What the editor is given, it can save")
+        try check(
+            Profile(json: layout.json(for: [.admin])) == profile, "What the editor is given, it can save")
 
         var game = Game(layout)
         let controls = profile.controls.indices.prefix(Frame.listLimit).map(UInt8.init)
