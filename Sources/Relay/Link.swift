@@ -19,6 +19,8 @@ package struct Link: Sendable {
     /// An enumeration has no end marker: it is over when no new device has spoken for this long.
     static let enumerationLull: Seconds = 0.6
     static let deviceLimit = 1000
+    /// 0 marks a callback.
+    package static let sequences: ClosedRange<UInt8> = 1...15
 
     private enum Step {
         case nonce, proof, identity, enumeration
@@ -30,31 +32,38 @@ package struct Link: Sendable {
     package private(set) var state = LinkState.disconnected
     /// When `tick` is due; nil while nothing is awaited.
     package private(set) var deadline: Seconds?
-    /// Once ready: the relay, or all that a scan found.
+    /// All that are known to be there. A ready link goes on following their announcements.
     package private(set) var devices: [Identity] = []
+    /// The relay that `send` addresses. The link fails if this one leaves.
+    package private(set) var device: Identity?
     /// To the last `send`.
     package private(set) var answer: Answer?
 
-    private let uid: UID?
+    private var uid: UID?
+    private let expected: Set<UID>
     private let secret: Secret?
     private var clientNonce: [UInt8] = []
     private var limit = Seconds.infinity
     private var step: Step?
     private var awaited: (request: Packet, length: Int)?
-    /// The last one used. The vendor's bindings begin with 2, and so our captures can be compared with theirs.
-    private var sequence: UInt8 = 1
+    private var sequence = sequences.lowerBound
     private var stream = PacketStream()
     private var output: [UInt8] = []
-    private var openings: [Int: Seconds] = [:]
+    private var openings: [UID: [Int: Seconds]] = [:]
 
-    /// Without a UID, the link scans for devices.
-    package init(to uid: UID?, secret: Secret?) {
+    /// Without a UID, the link scans for devices. If some are `expected`, it is ready as soon as it has them.
+    package init(to uid: UID?, secret: Secret?, expecting expected: Set<UID> = []) {
         self.uid = uid
         self.secret = secret
+        self.expected = expected
     }
 
     /// The link will be ready or failed by `limit`. The nonce is random, and needed only with a secret.
-    package mutating func connect(limit: Seconds, clientNonce: [UInt8]) {
+    ///
+    /// The first sequence number is random too. A daemon gives an answer to the oldest matching request of any
+    /// client, so one that was never answered would take the answers of every client that counts alike.
+    package mutating func connect(limit: Seconds, clientNonce: [UInt8], firstSequence: UInt8) {
+        sequence = firstSequence
         self.limit = limit
         self.clientNonce = clientNonce
         state = .connecting
@@ -65,6 +74,22 @@ package struct Link: Sendable {
         guard secret != nil else { return identify(at: now) }
         state = .authenticating
         ask(.nonce, of: .daemon, as: .nonce, until: stepDeadline(from: now))
+    }
+
+    /// Makes one of the `devices` the relay that is addressed. False if it is no relay, or is not there.
+    @discardableResult
+    package mutating func turn(to uid: UID?) -> Bool {
+        guard state == .ready, step == nil else { return false }
+        device = devices.first { $0.uid == uid && $0.relay != nil }
+        self.uid = device?.uid
+        return device != nil
+    }
+
+    /// Asks every device to announce itself, and awaits nothing.
+    package mutating func enumerate() {
+        guard isOpen else { return }
+        output +=
+            Packet(uid: .everyone, function: Announcement.requestFunction, sequence: nextSequence()).bytes
     }
 
     /// Does nothing unless the link is ready and awaits no other answer.
@@ -79,8 +104,13 @@ package struct Link: Sendable {
         return output
     }
 
+    /// The latest opening of any relay's channel that has not been taken.
+    package var lastOpening: Seconds? { openings.values.flatMap(\.values).max() }
+
     /// When a timer was heard to open the channel, if one was since this was last asked.
-    package mutating func takeOpening(of channel: Int) -> Seconds? { openings.removeValue(forKey: channel) }
+    package mutating func takeOpening(of channel: Int) -> Seconds? {
+        uid.flatMap { openings[$0]?.removeValue(forKey: channel) }
+    }
 
     package mutating func received(_ bytes: [UInt8], at now: Seconds) {
         guard isOpen else { return }
@@ -128,15 +158,16 @@ package struct Link: Sendable {
         // A third of the time that is left is kept for the diagnosis.
         let deadline = min(stepDeadline(from: now), now + (limit - now) * 2 / 3)
         if let uid { return ask(.identity, of: uid, as: .identity, until: deadline) }
-        output +=
-            Packet(uid: .everyone, function: Announcement.requestFunction, sequence: nextSequence()).bytes
+        enumerate()
         (step, self.deadline) = (.enumeration, deadline)
     }
 
     private mutating func handle(_ packet: Packet, at now: Seconds) {
         if let announcement = Announcement(packet) { return handle(announcement, at: now) }
-        if packet.sequence == 0, packet.uid == uid, let relay = devices.first?.relay {
-            for channel in relay.channelsOpened(by: packet) { openings[channel] = now }
+        if packet.sequence == 0, let relay = devices.first(where: { $0.uid == packet.uid })?.relay {
+            for channel in relay.channelsOpened(by: packet) {
+                openings[packet.uid, default: [:]][channel] = now
+            }
         }
         guard let awaited, let step, packet.answers(awaited.request) else { return }
         guard let answer = Answer(packet, expectedLength: awaited.length) else {
@@ -161,21 +192,23 @@ package struct Link: Sendable {
 
     private mutating func handle(_ announcement: Announcement, at now: Seconds) {
         let device = announcement.identity
-        if step == .enumeration {
-            let known = devices.firstIndex { $0.uid == device.uid }
-            if let known, announcement.isGone { devices.remove(at: known) }
-            guard known == nil, !announcement.isGone, devices.count < Self.deviceLimit else { return }
+        guard step == .enumeration || state == .ready else { return }
+        if announcement.isGone {
+            devices.removeAll { $0.uid == device.uid }
+            openings[device.uid] = nil
+            if device.uid == uid { fail(.unknownDevice(device.uid)) }
+        } else if devices.count < Self.deviceLimit, !devices.contains(where: { $0.uid == device.uid }) {
             devices.append(device)
+            guard step == .enumeration else { return }
             deadline = min(now + Self.enumerationLull, limit)
-        } else if state == .ready, device.uid == uid, announcement.isGone {
-            fail(.unknownDevice(device.uid))
+            if !expected.isEmpty, expected.isSubset(of: devices.map(\.uid)) { becomeReady() }
         }
     }
 
     private mutating func accept(_ identity: Identity?) {
         guard let identity else { return blamePeer("sent a malformed identity") }
         guard identity.relay != nil else { return fail(.notARelay(identity)) }
-        devices = [identity]
+        (devices, device) = ([identity], identity)
         becomeReady()
     }
 
@@ -184,7 +217,8 @@ package struct Link: Sendable {
     }
 
     private mutating func blamePeer(_ deed: String) {
-        let provedItself = !devices.isEmpty || step == .proof || (secret != nil && state == .identifying)
+        let provedItself =
+            state == .ready || !devices.isEmpty || step == .proof || (secret != nil && state == .identifying)
         fail(provedItself ? .lost(deed) : .noDaemon(deed))
     }
 
@@ -206,7 +240,7 @@ package struct Link: Sendable {
     private func stepDeadline(from now: Seconds) -> Seconds { min(now + Self.patience, limit) }
 
     private mutating func nextSequence() -> UInt8 {
-        sequence = sequence % 15 + 1
+        defer { sequence = sequence % Self.sequences.upperBound + 1 }
         return sequence
     }
 }

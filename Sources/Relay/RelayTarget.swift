@@ -1,7 +1,7 @@
 import Basics
 
 /// A Brick Daemon or network extension, and the way in.
-package struct Daemon: Equatable, Sendable {
+package struct Daemon: Hashable, Sendable {
     package static let defaultPort = 4223
     package static let ports = 1...65535
 

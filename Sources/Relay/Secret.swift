@@ -2,7 +2,7 @@ import Basics
 import COpenSSL
 
 /// A Brick Daemon's secret. Printing it, or anything that holds it, does not show it.
-package struct Secret: Equatable, Sendable, CustomStringConvertible, CustomReflectable {
+package struct Secret: Hashable, Sendable, CustomStringConvertible, CustomReflectable {
     package static let lengthLimit = 256
     package static let nonceLength = 4
 

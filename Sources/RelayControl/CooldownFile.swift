@@ -3,51 +3,53 @@ import Glibc
 import Posix
 import Relay
 
-/// One channel's cooldown, in a file that every user and process of this machine shares.
+/// One copy of a `CooldownRecord`. Its folder may be open to all, so nothing found there is trusted.
 ///
-/// The folder is open to all, so nothing found there is trusted. Its path is fixed: with a setting, two
-/// callers could disagree on it. A lock lasts as long as this value, or its process.
+/// A lock lasts as long as this value, or its process.
 struct CooldownFile {
-    private static let folder = "/run/lock"
+    struct Place {
+        let folder: String
+        let path: String
+
+        var isTaken: Bool {
+            var status = stat()
+            return lstat(path, &status) == 0
+        }
+    }
+
     private static let openToAll: mode_t = 0o666
 
-    private let path: String
+    private let place: Place
     private let file: Descriptor
 
-    init(for target: RelayTarget, create: Bool = true) throws(Failure) {
-        path = Self.path(for: target)
+    init(at place: Place, create: Bool) throws(Failure) {
+        self.place = place
         var status = stat()
         do {
-            if create, lstat(path, &status) != 0 { try Self.create(path) }
+            if create, !place.isTaken { try Self.create(place.path) }
         } catch {
-            throw Self.uncreatable(path, error)
+            throw place.uncreatable(error)
         }
         do {
             // Without O_CREAT, which fs.protected_regular forbids on another user's file, even to root.
-            file = try Descriptor(path: path, flags: O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY)
+            file = try Descriptor(path: place.path, flags: O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY)
         } catch {
-            guard error.code != EMFILE else { throw Self.uncreatable(path, error) }
-            throw Self.unusable(path, error.code == ELOOP ? "it is a symbolic link" : error.description)
+            guard error.code != EMFILE, error.code != EROFS else { throw place.uncreatable(error) }
+            throw place.unusable(error.code == ELOOP ? "it is a symbolic link" : error.description)
         }
         // Writing only to what everyone may write to, we cannot be lured into a private file by a hard link.
         guard fstat(file.raw, &status) == 0, status.st_mode & S_IFMT == S_IFREG,
             status.st_mode & Self.openToAll == Self.openToAll
-        else { throw Self.unusable(path, "it is not a plain file that every user can read and write") }
+        else { throw place.unusable("it is not a plain file that every user can read and write") }
     }
 
     /// Fails as a pulse would, but makes no file.
-    static func check(for target: RelayTarget) throws(Failure) {
-        let path = path(for: target)
-        var status = stat()
-        if lstat(path, &status) == 0 {
-            _ = try CooldownFile(for: target, create: false)
-        } else if access(folder, W_OK) != 0 {
-            throw uncreatable(path, Errno(errno))
+    static func check(_ place: Place) throws(Failure) {
+        if place.isTaken {
+            _ = try CooldownFile(at: place, create: false)
+        } else if access(place.folder, W_OK) != 0 {
+            throw place.uncreatable(Errno(errno))
         }
-    }
-
-    private static func path(for target: RelayTarget) -> String {
-        "\(folder)/tiltwire-relay-\(target.uid)-\(target.channel)"
     }
 
     /// The file gets its name last, so nobody meets it with the mode that our umask gave it.
@@ -59,9 +61,8 @@ struct CooldownFile {
         if link(draft, path) != 0, errno != EEXIST { throw Errno(errno) }
     }
 
-    /// False if another command still holds it after `wait`. `flock` has no time-out of its own.
-    func lock(within wait: Seconds) -> Bool {
-        let deadline = uptime() + wait
+    /// False if another command still holds it at the deadline. `flock` has no time-out of its own.
+    func lock(before deadline: Seconds) -> Bool {
         while flock(file.raw, LOCK_EX | LOCK_NB) != 0 {
             guard uptime() < deadline else { return false }
             usleep(2000)
@@ -84,43 +85,24 @@ struct CooldownFile {
             }
             try systemCall { ftruncate(file.raw, record.count) }
         } catch {
-            throw Self.unusable(path, error.description, cure: "Make room in \(Self.folder).")
+            throw place.unusable(error.description, cure: "Make room in \(place.folder).")
         }
     }
+}
 
-    private static func uncreatable(_ path: String, _ error: Errno) -> Failure {
-        guard error.code != EMFILE else {
-            return unusable(path, error.description, cure: "Raise that limit.")
-        }
+extension CooldownFile.Place {
+    fileprivate func uncreatable(_ error: Errno) -> Failure {
+        guard error.code != EMFILE else { return unusable(error.description, cure: "Raise that limit.") }
         return unusable(
-            path, error.description,
+            error.description,
             cure: "\(folder) must have free space and be writable by everyone (mode 1777); "
                 + "a sandboxed service needs ReadWritePaths=\(folder).")
     }
 
-    private static func unusable(
-        _ path: String, _ cause: String,
-        cure: String = "Have root remove it, and check that \(folder) is writable."
-    ) -> Failure {
+    fileprivate func unusable(_ cause: String, cure: String? = nil) -> Failure {
         Failure(
             .failed,
             "Cannot keep the cooldown in \(path): \(cause). Nothing was sent, since a second pulse could not "
-                + "be ruled out. \(cure)")
-    }
-}
-
-extension RelayTarget {
-    var cooldownLength: Seconds { Seconds(ms: cooldownMs) }
-
-    /// For display. Only a command that holds the lock may act on a cooldown.
-    var recordedCooldown: Cooldown { (try? CooldownFile(for: self, create: false))?.read() ?? .over }
-
-    /// Records what a reading tells, if it can. A command that holds the lock takes its own reading.
-    func note(_ reading: ChannelReading) {
-        let seen = recordedCooldown
-        guard seen.updated(by: reading, length: cooldownLength, now: uptime()) != seen,
-            let file = try? CooldownFile(for: self), file.lock(within: 0.05), let known = file.read()
-        else { return }
-        try? file.write(known.updated(by: reading, length: cooldownLength, now: uptime()))
+                + "be ruled out. " + (cure ?? "Have root remove it, and check that \(folder) is writable."))
     }
 }

@@ -15,17 +15,18 @@ final class DaemonConnection: @unchecked Sendable {
 
     /// Returns once the link is ready. Without a UID, that is when the scan is complete.
     init(
-        to daemon: Daemon, uid: UID?, limit: Seconds = uptime() + timeLimit,
+        to daemon: Daemon, uid: UID?, expecting expected: Set<UID> = [],
+        limit: Seconds = uptime() + timeLimit,
         progress: (LinkState) -> Void = { _ in }, admitting isAdmitted: (IPAddress) -> Bool = { _ in true }
     ) throws(Failure) {
         address = daemon.address
-        link = Link(to: uid, secret: daemon.secret)
+        link = Link(to: uid, secret: daemon.secret, expecting: expected)
         var nonce = [UInt8](repeating: 0, count: Secret.nonceLength)
         // Starting OpenSSL's generator takes longer than a whole pulse, so it is left alone without a secret.
         guard daemon.secret == nil || RAND_bytes(&nonce, Int32(Secret.nonceLength)) == 1 else {
             throw Failure(.failed, "OpenSSL has no random numbers to offer. Check its configuration.")
         }
-        link.connect(limit: limit, clientNonce: nonce)
+        link.connect(limit: limit, clientNonce: nonce, firstSequence: .random(in: Link.sequences))
         progress(link.state)
         socket = try dial(address, before: limit - 1, admitting: isAdmitted)
         link.connected(at: uptime())
@@ -40,17 +41,26 @@ final class DaemonConnection: @unchecked Sendable {
         if case .failed(let fault) = link.state { fault.failure(at: address) } else { nil }
     }
 
-    /// A connection that was opened with a UID has one.
-    var relay: QuadRelay { link.devices[0].relay! }
+    /// A connection has these if it was opened with a UID, or has been turned to one.
+    var device: Identity { link.device! }
+    var relay: QuadRelay { device.relay! }
 
-    /// Sends the request once. Nil if the link failed instead, and then the device may or may not have acted.
-    func ask(_ request: Request, until deadline: Seconds) -> Answer? {
+    @discardableResult
+    func turn(to uid: UID?) -> Bool { link.turn(to: uid) }
+
+    /// The answers arrive as news.
+    func enumerate() {
+        link.enumerate()
+        listen()
+    }
+
+    /// Sends the command once. Nil if the link failed instead, and then the device may or may not have acted.
+    func command(_ request: Request, until deadline: Seconds) -> Answer? {
         // Otherwise the kernel goes on resending after we have given up or died, and the door moves minutes later.
         discardUnsentOnClose(true)
-        link.send(request, until: deadline)
-        while let deadline = link.deadline { advance(until: deadline) }
-        if link.answer != nil { discardUnsentOnClose(false) }
-        return link.answer
+        let answer = ask(request, until: deadline)
+        if answer != nil { discardUnsentOnClose(false) }
+        return answer
     }
 
     func read(channel: Int, until deadline: Seconds) throws(Failure) -> ChannelReading {
@@ -72,6 +82,13 @@ final class DaemonConnection: @unchecked Sendable {
     func waitForNews(until deadline: Seconds) { _ = socket.wait(for: POLLIN, until: deadline) }
 
     func hangUp() { shutdown(socket.raw, Int32(SHUT_RD)) }
+
+    /// A mere question leaves the close orderly: the kernel repeats that through an outage, but not a reset.
+    private func ask(_ request: Request, until deadline: Seconds) -> Answer? {
+        link.send(request, until: deadline)
+        while let deadline = link.deadline { advance(until: deadline) }
+        return link.answer
+    }
 
     private func query(_ request: Request, until deadline: Seconds) throws(Failure) -> [UInt8] {
         switch ask(request, until: deadline) {

@@ -2,7 +2,10 @@ import Basics
 import Posix
 import Relay
 
-/// Keeps one relay connected, on a thread of its own, and lends the connection to commands.
+/// Keeps one connection to a daemon for all its relays, on a thread of its own, and lends it to commands.
+///
+/// Each connection begins with an enumeration. That tells which relays are there without waiting for any one
+/// of them. It also makes a networked Brick write to the sockets that an outage left behind, and so free them.
 final class KeptConnection: Sendable {
     /// The protocol's own keep-alive gets no answer, so it could not show a silent death. This asks instead.
     private static let checkInterval: Seconds = 5
@@ -10,29 +13,34 @@ final class KeptConnection: Sendable {
     private static let loanWait: Seconds = 0.25
 
     private struct Shared {
-        var state = LinkState.connecting
+        var states: RelayStates
         var connection: DaemonConnection?
         var isLent = false
         var isStopped = false
         var retriesNow = false
     }
 
-    let target: RelayTarget
-    private let shared = Monitor(Shared())
+    let daemon: Daemon
+    private let shared: Monitor<Shared>
     private let log: @Sendable (String) -> Void
     private let onChange: @Sendable () -> Void
 
     init(
-        to target: RelayTarget, log: @escaping @Sendable (String) -> Void,
+        to daemon: Daemon, for targets: [RelayTarget], log: @escaping @Sendable (String) -> Void,
         onChange: @escaping @Sendable () -> Void
     ) throws {
-        self.target = target
+        self.daemon = daemon
+        shared = Monitor(Shared(states: RelayStates(targets: targets)))
         self.log = log
         self.onChange = onChange
         try spawnThread(named: "relay") { self.keep() }
     }
 
-    var state: LinkState { shared.update { $0.state } }
+    var targets: [RelayTarget] { shared.update { $0.states.targets } }
+
+    func serve(_ targets: [RelayTarget]) { shared.update { $0.states.targets = targets } }
+
+    func state(of uid: UID) -> LinkState { shared.update { $0.states[uid] } }
 
     /// A command that is under way still gets its answer.
     func stop() {
@@ -42,30 +50,37 @@ final class KeptConnection: Sendable {
         }
     }
 
-    /// Cuts the back-off short. False if there was none.
-    func retryNow() -> Bool {
-        shared.update {
-            guard case .failed = $0.state else { return false }
-            ($0.state, $0.retriesNow) = (.connecting, true)
-            return true
+    /// Cuts the back-off short, or looks again for a relay that was missing.
+    func retryNow(_ uid: UID) {
+        if state(of: uid) != .ready { borrow(until: 0) { $0.enumerate() } }
+        report {
+            guard $0.connection == nil else { return }
+            $0.states.retry()
+            $0.retriesNow = true
         }
     }
 
-    /// Nil if there is no connection, or if it is not free soon.
+    /// Nil if there is no connection, if it is not free soon, or if the relay is not on it.
+    @discardableResult
     func borrow<Value>(
-        until deadline: Seconds = uptime() + loanWait, _ body: (DaemonConnection) throws -> Value
+        for uid: UID? = nil, until deadline: Seconds = uptime() + loanWait,
+        _ body: (DaemonConnection) throws -> Value
     ) rethrows -> Value? {
         let loan = shared.wait(until: deadline) { shared -> DaemonConnection?? in
             guard let connection = shared.connection, !shared.isStopped else { return .some(nil) }
             guard !shared.isLent else { return nil }
+            guard uid == nil || connection.turn(to: uid) else { return .some(nil) }
             shared.isLent = true
             return connection
         }
         guard let connection = loan ?? nil else { return nil }
         defer {
-            shared.update {
+            connection.turn(to: nil)
+            report {
                 $0.isLent = false
-                if $0.isStopped || connection.failure != nil { connection.hangUp() }
+                $0.states.follow(connection.link)
+                if connection.failure != nil { $0.connection = nil }
+                if $0.isStopped || $0.connection == nil { connection.hangUp() }
             }
         }
         return try body(connection)
@@ -73,25 +88,21 @@ final class KeptConnection: Sendable {
 
     private func keep() {
         var delay = Self.retryDelays.lowerBound
-        var logged: Failure?
         while !shared.update({ $0.isStopped }) {
             do throws(Failure) {
-                let connection = try DaemonConnection(to: target.daemon, uid: target.uid, progress: report)
-                shared.update { $0.connection = connection }
-                report(.ready)
-                log("\(target.label) is connected.")
-                logged = nil
-                let since = uptime()
-                defer {
-                    shared.update { $0.connection = nil }
-                    // A peer that accepts and then drops us has not earned a quick retry.
-                    if uptime() - since > Self.checkInterval { delay = Self.retryDelays.lowerBound }
+                let connection = try DaemonConnection(
+                    to: daemon, uid: nil, expecting: Set(targets.map(\.uid)),
+                    progress: { state in report { $0.states.attempt(is: state) } })
+                report {
+                    ($0.connection, $0.retriesNow) = (connection, false)
+                    $0.states.follow(connection.link)
                 }
-                try watch(connection)
+                let since = uptime()
+                watch(connection)
+                // A peer that accepts and then drops us has not earned a quick retry.
+                if uptime() - since > Self.checkInterval { delay = Self.retryDelays.lowerBound }
             } catch {
-                report(.failed(.noConnection(error)))
-                if error != logged { log("\(target.label) is not connected, and will be retried. \(error)") }
-                logged = error
+                report { $0.states.attempt(is: .failed(.noConnection(error))) }
             }
             _ = shared.wait(until: uptime() + delay) { $0.isStopped || $0.retriesNow ? true : nil }
             shared.update { $0.retriesNow = false }
@@ -99,45 +110,64 @@ final class KeptConnection: Sendable {
         }
     }
 
-    /// Returns when stopped, and throws when the connection is lost.
-    private func watch(_ connection: DaemonConnection) throws(Failure) {
+    /// Returns when stopped, when the connection is lost, or when no relay is left that could show its loss.
+    private func watch(_ connection: DaemonConnection) {
         var nextCheck = uptime() + Self.checkInterval
-        var announced = target.recordedCooldown
-        while true {
+        var announced = cooldowns
+        var heard: Seconds = 0
+        while keepsWatching() {
             connection.waitForNews(until: nextCheck)
-            var reading: ChannelReading?
-            let health = borrow(until: .infinity) { connection -> Result<Void, Failure> in
-                connection.listen()
-                if let opened = connection.takeOpening(of: target.channel) {
-                    reading = ChannelReading(asked: 0, isClosed: false, opened: opened)
-                } else if uptime() >= nextCheck {
-                    reading = try? connection.read(channel: target.channel, until: uptime() + Link.patience)
-                    nextCheck = uptime() + Self.checkInterval
-                }
-                return connection.failure.map(Result.failure) ?? .success(())
+            let isDue = uptime() >= nextCheck
+            let lacksOne = isDue && targets.contains { state(of: $0.uid) != .ready }
+            let opening = borrow(until: .infinity) { connection in
+                if lacksOne { connection.enumerate() } else { connection.listen() }
+                return connection.link.lastOpening ?? 0
             }
-            guard let health, !shared.update({ $0.isStopped }) else { return }
-            try health.get()
-            guard let reading else { continue }
-            target.note(reading)
+            guard let opening, isDue || opening > heard else { continue }
+            heard = opening
+            takeReadings(asking: isDue)
+            if isDue { nextCheck = uptime() + Self.checkInterval }
             // Also tells of a cooldown that another process began.
-            let cooldown = target.recordedCooldown
-            if cooldown != announced, cooldown.ends > uptime() { onChange() }
-            announced = cooldown
+            let latest = cooldowns
+            if latest.contains(where: { !announced.contains($0) && $0.ends > uptime() }) { onChange() }
+            announced = latest
         }
     }
 
-    /// Retries in the background leave the failure standing, so that its cause stays on the screen.
-    private func report(_ state: LinkState) {
-        let changed = shared.update { shared in
-            switch (shared.state, state) {
-            case (.failed, .connecting), (.failed, .authenticating), (.failed, .identifying):
-                return false
-            default:
-                defer { shared.state = state }
-                return shared.state != state && !shared.isStopped
+    /// Gives a connection up only between loans, so that no loan outlasts its connection's turn.
+    private func keepsWatching() -> Bool {
+        shared.wait { shared -> Bool? in
+            guard !shared.isLent else { return nil }
+            if shared.isStopped || !shared.states.hasReady { shared.connection = nil }
+            return shared.connection != nil
+        } == true
+    }
+
+    private var cooldowns: [Cooldown] { targets.map(\.recordedCooldown) }
+
+    /// Records the timers that were heard to end, and with `asking` the other channels, each in a loan of its own.
+    private func takeReadings(asking: Bool) {
+        for names in Dictionary(grouping: targets, by: { [Int($0.uid.number), $0.channel] }).values {
+            let channel = names[0].channel
+            let reading = borrow(for: names[0].uid, until: .infinity) { connection -> ChannelReading? in
+                if let opened = connection.takeOpening(of: channel) {
+                    return ChannelReading(asked: 0, isClosed: false, opened: opened)
+                }
+                return asking ? try? connection.read(channel: channel, until: uptime() + Link.patience) : nil
             }
+            guard let reading = reading ?? nil else { continue }
+            for target in names { target.note(reading) }
         }
-        if changed { onChange() }
+    }
+
+    /// Makes a change, and tells what it means for the relays.
+    private func report(_ change: (inout Shared) -> Void) {
+        let news = shared.update { shared in
+            change(&shared)
+            return shared.isStopped ? nil : shared.states.takeNews()
+        }
+        guard let news else { return }
+        news.forEach(log)
+        onChange()
     }
 }

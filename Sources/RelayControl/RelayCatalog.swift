@@ -40,7 +40,8 @@ struct RelayCatalog: Sendable {
         if let old = try replaced(by: new), new.secret == nil,
             (old.host, old.port) == (daemon.address.host, Int(daemon.address.port))
         {
-            daemon = try Daemon(host: old.host, port: old.port, secret: old.secret)
+            // A damaged secret is not kept, or the row could not be replaced.
+            daemon = (try? Daemon(host: old.host, port: old.port, secret: old.secret)) ?? daemon
         }
         let target = try RelayTarget(
             name: new.name, daemon: daemon, uid: new.uid, channel: new.channel, ms: new.ms,

@@ -33,7 +33,7 @@ package enum RelayCheckup: Sendable {
                     }
                 shared = connection
                 let reading = try connection.get().read(channel: target.channel, until: limit)
-                try CooldownFile.check(for: target)
+                try CooldownRecord.check(for: target)
                 results[saved.name] = reading.isClosed && reading.timerMs == 0 ? .heldClosed : .ready
             } catch {
                 results[saved.name] = RelayCheckup(

@@ -77,7 +77,7 @@ extension RelayService {
             },
             Command("relay.list", right: .relay, summary: "List the saved relays", worksOffline: true) {
                 (_: Empty, caller) in
-                try self.reconcile().map { try self.entry($0, forAdmin: caller.rights.allow(.admin)) }
+                try self.reconcile().map { self.entry($0, forAdmin: caller.rights.allow(.admin)) }
             },
         ]
     }

@@ -1,5 +1,4 @@
 import Basics
-import Commands
 import Posix
 import Relay
 
@@ -24,7 +23,7 @@ package struct RelayOperation {
 
     /// `willSend` is called once, at the last moment at which nothing has been done.
     package init(
-        _ action: Action, on target: RelayTarget, deadline: Seconds = .infinity,
+        _ action: Action, on target: RelayTarget, givenAt: Seconds = .infinity, deadline: Seconds = .infinity,
         willSend: @escaping () -> Void = {}
     ) {
         self.action = action
@@ -32,7 +31,7 @@ package struct RelayOperation {
         callerDeadline = deadline
         self.willSend = willSend
         let now = uptime()
-        given = min(now, deadline - Caller.allowance)
+        given = min(now, givenAt)
         limit = now + DaemonConnection.timeLimit
     }
 
@@ -70,7 +69,7 @@ package struct RelayOperation {
         return RelayReport(
             name: target.name, on: isOn, ms: target.ms, timerRemainingMs: timerMs,
             cooldownRemainingMs: target.recordedCooldown.remainingMs(at: uptime()),
-            uid: target.uid.description, channel: target.channel, kind: connection.link.devices[0].kind)
+            uid: target.uid.description, channel: target.channel, kind: connection.device.kind)
     }
 
     private func close(
@@ -81,18 +80,18 @@ package struct RelayOperation {
             let now = uptime()
             return Cooldown(noted: now, opens: now + duration, length: target.cooldownLength)
         }
-        let file = try CooldownFile(for: target)
-        guard file.lock(within: Self.lockWait) else {
+        let record = try CooldownRecord(for: target)
+        guard record.lock(within: Self.lockWait) else {
             throw refusal(
                 "is busy with another command", cure: "See what that one does before you try again.")
         }
-        guard let recorded = file.read() else {
-            try file.write(fromNow())
+        guard let recorded = record.read() else {
+            try record.write(fromNow())
             throw refusal("had a damaged cooldown record, which counts as a pulse just now", until: fromNow())
         }
         let reading = try read()
         let known = recorded.updated(by: reading, length: target.cooldownLength, now: uptime())
-        if known != recorded { try file.write(known) }
+        if known != recorded { try record.write(known) }
         if reading.isClosed, reading.timerMs == 0 {
             throw refusal(
                 "is closed, and no timer will open it", cure: "Open it with 'tiltwire relay set off'.")
@@ -101,10 +100,10 @@ package struct RelayOperation {
         // Judged at the time it was given: the second half of a double tap must not outwait the cooldown.
         guard known.ends <= given else { throw refusal("is cooling down", until: known) }
 
-        try file.write(fromNow())
+        try record.write(fromNow())
         let outcome = deliver(request, on: connection)
         // The device may have acted as late as this, so the cooldown counts from here.
-        try? file.write(outcome.mayHaveActed ? fromNow() : known)
+        try? record.write(outcome.mayHaveActed ? fromNow() : known)
         try outcome.get()
     }
 
@@ -112,17 +111,17 @@ package struct RelayOperation {
     private func open(on connection: DaemonConnection, after read: () throws(Failure) -> ChannelReading)
         throws(Failure)
     {
-        let file = try? CooldownFile(for: target)
-        _ = file?.lock(within: Self.lockWait)
+        let record = try? CooldownRecord(for: target)
+        _ = record?.lock(within: Self.lockWait)
         let reading = try read()
         let length = target.cooldownLength
-        let known = (file?.read() ?? .over).updated(by: reading, length: length, now: uptime())
-        if known != .over { try? file?.write(known) }
+        let known = (record?.read() ?? .over).updated(by: reading, length: length, now: uptime())
+        if known != .over { try? record?.write(known) }
         let outcome = deliver(connection.relay.set(channel: target.channel, closed: false), on: connection)
         if reading.isClosed, outcome.mayHaveActed {
             let now = uptime()
             let opens = outcome == .confirmed ? now : max(known.opens, now)
-            try? file?.write(known.opening(at: opens, length: length, now: now))
+            try? record?.write(known.opening(at: opens, length: length, now: now))
         }
         try outcome.get()
     }
@@ -152,7 +151,7 @@ package struct RelayOperation {
             return .nothingDone(Failure(now > callerDeadline ? .expired : .unreachable, message))
         }
         willSend()
-        switch connection.ask(request, until: min(now + Link.patience, limit)) {
+        switch connection.command(request, until: min(now + Link.patience, limit)) {
         case .done:
             return .confirmed
         case .refused(let reason):
@@ -179,7 +178,7 @@ extension Failure {
     package static func outcomeUnknown(_ cause: String) -> Failure {
         Failure(
             .outcomeUnknown,
-            "\(cause). The outcome is unknown, and the command is not sent again: look at the door before you "
-                + "repeat it.")
+            "\(cause). The outcome is unknown, and the door may still move. The command is not sent again: "
+                + "look at the door before you repeat it.")
     }
 }

@@ -1,6 +1,7 @@
 import Basics
 import Posix
 import Relay
+import Store
 
 /// A channel's state, as the device told or confirmed it.
 package struct RelayReport: Codable, Sendable {
@@ -43,11 +44,11 @@ package struct ScannedDevice: Codable, Sendable {
 /// One row of the list of saved relays.
 package struct RelayEntry: Codable, Sendable {
     package let name: String
-    package let state: String
+    package private(set) var state = "failed"
     package private(set) var failure: Failure?
     package let keepConnected: Bool
     package let ms: Int
-    package let cooldownRemainingMs: Int
+    package private(set) var cooldownRemainingMs = 0
     // For admins only.
     package private(set) var host: String?
     package private(set) var port: Int?
@@ -56,20 +57,24 @@ package struct RelayEntry: Codable, Sendable {
     package private(set) var cooldownMs: Int?
     package private(set) var hasSecret: Bool?
 
-    init(_ target: RelayTarget, state: LinkState, keepConnected: Bool, forAdmin: Bool) {
-        name = target.name ?? ""
-        self.state = state.name
-        self.keepConnected = keepConnected
-        ms = target.ms
-        cooldownRemainingMs = target.recordedCooldown.remainingMs(at: uptime())
-        if case .failed(let fault) = state {
-            let cause = fault.failure(at: target.daemon.address)
-            failure = forAdmin ? cause : cause.withoutAddresses(of: target)
+    /// A damaged row is shown as failed, so that it hides no other and can be found and removed.
+    init(_ saved: SavedRelay, forAdmin: Bool, state stateOf: (RelayTarget) -> LinkState) {
+        (name, keepConnected, ms) = (saved.name, saved.keepConnected, saved.ms)
+        do {
+            let target = try RelayTarget(saved)
+            let link = stateOf(target)
+            state = link.name
+            cooldownRemainingMs = target.recordedCooldown.remainingMs(at: uptime())
+            if case .failed(let fault) = link {
+                let cause = fault.failure(at: target.daemon.address)
+                failure = forAdmin ? cause : cause.withoutAddresses(of: target)
+            }
+        } catch {
+            failure = error
         }
         guard forAdmin else { return }
-        (host, port) = (target.daemon.address.host, Int(target.daemon.address.port))
-        (uid, channel) = (target.uid.description, target.channel)
-        (cooldownMs, hasSecret) = (target.cooldownMs, target.daemon.secret != nil)
+        (host, port, uid, channel) = (saved.host, saved.port, saved.uid, saved.channel)
+        (cooldownMs, hasSecret) = (saved.cooldownMs, saved.secret?.isEmpty == false)
     }
 }
 

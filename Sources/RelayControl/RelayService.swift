@@ -13,8 +13,8 @@ package final class RelayService: Sendable {
     private let log: @Sendable (String) -> Void
     let onChange: @Sendable () -> Void
     private let willSend: @Sendable () -> Void
-    /// By name; nil until started.
-    private let kept = Monitor<[String: KeptConnection]?>(nil)
+    /// One for each daemon; nil until started.
+    private let kept = Monitor<[KeptConnection]?>(nil)
 
     /// `onChange` says that `relay.list` has news. It and `log` are called from any thread, under no lock.
     /// For `willSend`, see `RelayOperation`.
@@ -30,7 +30,7 @@ package final class RelayService: Sendable {
 
     /// Opens the connections that are to be kept, without waiting for them.
     package func start() throws {
-        kept.update { $0 = $0 ?? [:] }
+        kept.update { $0 = $0 ?? [] }
         try reconcile()
     }
 
@@ -46,7 +46,8 @@ package final class RelayService: Sendable {
         let before = target.recordedCooldown
         defer { if target.recordedCooldown != before { onChange() } }
         do {
-            let operation = RelayOperation(action, on: target, deadline: caller.deadline, willSend: willSend)
+            let operation = RelayOperation(
+                action, on: target, givenAt: caller.givenAt, deadline: caller.deadline, willSend: willSend)
             var report = try run(operation, on: target)
             if let deed = action.deed { log("\(target.label) \(deed)\(caller.mention).") }
             if !isAdmin { (report.uid, report.channel, report.kind) = (nil, nil, nil) }
@@ -64,13 +65,15 @@ package final class RelayService: Sendable {
     private func run(_ operation: RelayOperation, on target: RelayTarget) throws -> RelayReport {
         guard let keeper = keeper(of: target) else { return try operation.run() }
         do {
-            let report = try keeper.borrow { try operation.run(on: $0, patience: Self.keptPatience) }
+            let report = try keeper.borrow(for: target.uid) {
+                try operation.run(on: $0, patience: Self.keptPatience)
+            }
             if let report { return report }
         } catch let failure as Failure where failure.code == .unreachable || failure.code == .notFound {
             // It had died unnoticed, and the command was not sent.
         }
         let report = try operation.run()
-        if keeper.retryNow() { onChange() }
+        keeper.retryNow(target.uid)
         return report
     }
 
@@ -83,22 +86,20 @@ package final class RelayService: Sendable {
     /// Acts on a change to the saved relay, and tells of it.
     func announce(_ name: String) throws -> RelayEntry {
         try reconcile()
-        _ = kept.update { $0?[name] }?.retryNow()
+        let saved = try catalog.find(name)
+        if let target = try? RelayTarget(saved) { keeper(of: target)?.retryNow(target.uid) }
         onChange()
-        return try entry(catalog.find(name), forAdmin: true)
+        return entry(saved, forAdmin: true)
     }
 
-    func entry(_ saved: SavedRelay, forAdmin: Bool) throws -> RelayEntry {
-        let target = try RelayTarget(saved)
-        return RelayEntry(
-            target, state: keeper(of: target)?.state ?? .disconnected, keepConnected: saved.keepConnected,
-            forAdmin: forAdmin)
+    func entry(_ saved: SavedRelay, forAdmin: Bool) -> RelayEntry {
+        RelayEntry(saved, forAdmin: forAdmin) { keeper(of: $0)?.state(of: $0.uid) ?? .disconnected }
     }
 
-    /// The device must match too: a relay may just have been replaced under its name.
+    /// The daemon must match too: a relay may just have been replaced under its name.
     private func keeper(of target: RelayTarget) -> KeptConnection? {
-        kept.update { $0?.values.first { $0.target.name == target.name } }
-            .flatMap { ($0.target.daemon, $0.target.uid) == (target.daemon, target.uid) ? $0 : nil }
+        kept.update { $0?.first { $0.daemon == target.daemon } }
+            .flatMap { $0.targets.contains { $0.name == target.name } ? $0 : nil }
     }
 
     /// Makes the kept connections follow the database, whoever wrote to it.
@@ -108,13 +109,15 @@ package final class RelayService: Sendable {
             let saved = try catalog.database.savedRelays()
             guard let current = kept else { return saved }
             // A damaged row must not stop the host from starting. The commands report it.
-            let wanted = saved.filter(\.keepConnected).compactMap { try? ($0.name, RelayTarget($0)) }
-            for (name, keeper) in current where !wanted.contains(where: { $1 == keeper.target }) {
-                keeper.stop()
-                kept?[name] = nil
+            var wanted = Dictionary(
+                grouping: saved.filter(\.keepConnected).compactMap { try? RelayTarget($0) }, by: \.daemon)
+            kept = current.filter { keeper in
+                let targets = wanted.removeValue(forKey: keeper.daemon)
+                if let targets { keeper.serve(targets) } else { keeper.stop() }
+                return targets != nil
             }
-            for (name, target) in wanted where kept?[name] == nil {
-                kept?[name] = try KeptConnection(to: target, log: log, onChange: onChange)
+            for (daemon, targets) in wanted {
+                kept?.append(try KeptConnection(to: daemon, for: targets, log: log, onChange: onChange))
             }
             return saved
         }

@@ -17,6 +17,7 @@ FILES = {
     "lib/systemd/system/tiltwire.service",
     "lib/systemd/user/tiltwire.service",
     "lib/sysusers.d/tiltwire.conf",
+    "lib/tmpfiles.d/tiltwire.conf",
     "lib/udev/rules.d/70-tiltwire.rules",
     "share/applications/tiltwire.desktop",
     "share/bash-completion/completions/tiltwire",

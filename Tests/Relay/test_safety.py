@@ -48,6 +48,7 @@ def test_an_unconfirmed_command_is_sent_once_and_starts_the_cooldown(rig, fault,
     setattr(rig.faults, fault, value)
     result = rig.named("pulse", "--json")
     assert result.returncode == 6 and "look at the door" in result.stderr
+    assert "the door may still move" in result.stderr
     assert json.loads(result.stdout)["error"]["code"] == "outcome_unknown"
     assert_refused(rig.run("pulse"))
     assert len(rig.daemon.commands) == 1

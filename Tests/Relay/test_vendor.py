@@ -36,6 +36,12 @@ def vendor(port, device, secret=None):
             connection.disconnect()
 
 
+def from_one(requests):
+    """The requests as they would be if their connection counted from 1."""
+    first = requests[0][6] >> 4
+    return [r[:6] + bytes([((r[6] >> 4) - first) % 15 + 1 << 4 | r[6] & 15]) + r[7:] for r in requests]
+
+
 def choice(relay, channel, closed):
     if isinstance(relay, BrickletIndustrialQuadRelay):
         return 1 << channel, closed << channel
@@ -104,7 +110,7 @@ def test_we_send_the_same_bytes(each_rig, words, channel):
             relay.set_monoflop(*choice(relay, channel, True), 70000)
         else:
             select(relay, channel, words[1] == "on")
-    assert len(ours) == 3 and ours == rig.daemon.requests
+    assert len(ours) == 3 and from_one(ours) == from_one(rig.daemon.requests)
 
 
 def test_we_authenticate_and_enumerate_with_the_same_bytes(make_rig, monkeypatch):
@@ -118,7 +124,7 @@ def test_we_authenticate_and_enumerate_with_the_same_bytes(make_rig, monkeypatch
         relay.ipcon.authenticate("open sesame")
         relay.ipcon.enumerate()
         relay.get_identity()
-    assert len(ours) == 3 and ours == rig.daemon.requests[:3]
+    assert len(ours) == 3 and from_one(ours) == from_one(rig.daemon.requests[:3])
 
 
 def test_a_64_bit_uid_is_folded_as_the_bindings_fold_it(rig):

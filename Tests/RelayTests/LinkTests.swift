@@ -16,9 +16,13 @@ private let timerEnded = bytes("a0 a6 00 00 0c 08 00 00 01 00 00 00")
 private let pulse = QuadRelay.version1.pulse(channel: 0, ms: 1500)
 private let limit: Seconds = 5.4
 
+private func announcement(_ letter: Character, type: UInt8) -> [UInt8] {
+    bytes("00 00 00 00 22 fd 00 00") + [letter.asciiValue!] + identity.dropFirst() + [type]
+}
+
 private func connected(secret: String? = nil, scanning: Bool = false, at now: Seconds = 0) throws -> Link {
     var link = try Link(to: scanning ? nil : UID("dFs"), secret: secret.map(Secret.init))
-    link.connect(limit: limit, clientNonce: bytes("dc 42 57 4d"))
+    link.connect(limit: limit, clientNonce: bytes("dc 42 57 4d"), firstSequence: 2)
     link.connected(at: now)
     return link
 }
@@ -34,7 +38,7 @@ private func pulsing() throws -> Link {
 @Test func aLinkGoesThroughItsStates() throws {
     var link = try Link(to: UID("dFs"), secret: Secret("My Authentication Secret!"))
     #expect(link.state == .disconnected)
-    link.connect(limit: limit, clientNonce: bytes("dc 42 57 4d"))
+    link.connect(limit: limit, clientNonce: bytes("dc 42 57 4d"), firstSequence: 2)
     #expect(link.state == .connecting)
     link.connected(at: 0)
     #expect(link.state == .authenticating)
@@ -97,6 +101,41 @@ func anAnswerMustMatchInUIDFunctionAndSequence(nearMiss: String) throws {
     }
 }
 
+@Test(arguments: Link.sequences) func theFirstSequenceNumberIsTheOneGiven(first: UInt8) throws {
+    var link = try Link(to: UID("dFs"), secret: nil)
+    link.connect(limit: limit, clientNonce: [], firstSequence: first)
+    link.connected(at: 0)
+    #expect(link.takeOutput()[6] == first << 4 | 8)
+}
+
+@Test func relaysThatShareALinkFailApart() throws {
+    let (door, gate) = (try UID("dFs"), try UID("aFs"))
+    let daemon = try Daemon(host: "brick")
+    var states = RelayStates(targets: try ["dFs", "aFs"].map { try RelayTarget(daemon: daemon, uid: $0) })
+    var link = Link(to: nil, secret: nil, expecting: [door, gate])
+    link.connect(limit: limit, clientNonce: [], firstSequence: 2)
+    link.connected(at: 0)
+    link.received(announcement("a", type: 0) + announcement("d", type: 0), at: 0)
+    #expect(link.state == .ready)
+
+    link.turn(to: door)
+    link.send(pulse, until: 2.5)
+    var unanswered = link
+    link.received(announcement("a", type: 2) + confirmation, at: 1)
+    states.follow(link)
+    #expect(link.answer == .done([]))
+    #expect([states[door], states[gate]] == [.ready, .failed(.unknownDevice(gate))])
+
+    unanswered.tick(at: 2.5)
+    states.follow(unanswered)
+    #expect([states[door], states[gate]] == [.failed(.lost("gave no answer")), .connecting])
+
+    link.turn(to: gate)
+    _ = link.takeOutput()
+    link.send(pulse, until: 9)
+    #expect(link.takeOutput().isEmpty)
+}
+
 @Test func silenceHasThreeCauses() throws {
     var link = try connected()
     link.tick(at: 2.5)
@@ -129,9 +168,6 @@ func anAnswerMustMatchInUIDFunctionAndSequence(nearMiss: String) throws {
 }
 
 @Test func aScanListsEachDeviceOnceAndEndsDespiteRepeats() throws {
-    func announcement(_ letter: Character, type: UInt8) -> [UInt8] {
-        bytes("00 00 00 00 22 fd 00 00") + [letter.asciiValue!] + identity.dropFirst() + [type]
-    }
     var link = try connected(scanning: true)
     link.received(announcement("a", type: 0) + announcement("b", type: 1) + announcement("0", type: 0), at: 0)
     link.received(announcement("a", type: 0) + announcement("b", type: 2), at: 0.5)

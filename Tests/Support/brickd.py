@@ -43,6 +43,12 @@ def packet(uid: int, function: int, payload: bytes = b"", options: int = 0, erro
     return HEADER.pack(uid, HEADER.size + len(payload), function, options, error << 6) + payload
 
 
+def subject(request: bytes) -> tuple[int, int, int]:
+    """What matches an answer to a request: UID, function and sequence number."""
+    uid, _, function, options, _ = HEADER.unpack_from(request)
+    return uid, function, options >> 4
+
+
 class Refusal(Exception):
     """Carries the protocol's error code."""
 
@@ -60,6 +66,7 @@ class Faults:
     lose_confirmations: bool = False  # Acts, and does not answer.
     close_after_command: bool = False  # Acts, and hangs up.
     garble_confirmations: bool = False  # Acts, and answers with an impossible length.
+    linger: float = 0  # Seconds for which a departed client's requests still take answers; 1 in brickd.
     before_request: Callable[[int], object] | None = None  # Called with the function; may block.
 
 
@@ -69,6 +76,7 @@ class Device:
 
     identifier: int = QUAD_RELAY_V2
     uid: str = field(default_factory=random_uid)
+    mute: bool = False  # Gone without a word, as when its cable is pulled.
     closed: list[bool] = field(default_factory=lambda: [False] * 4)
     pulses: list[tuple[int, int]] = field(default_factory=list)  # Channel and ms of each monoflop.
     moves: list[tuple[int, bool, float]] = field(default_factory=list)  # Channel, closed, monotonic time.
@@ -101,6 +109,7 @@ class Client:
     connection: socket.socket
     admitted: bool
     nonce: bytes | None = None
+    left: float | None = None  # The monotonic time at which its connection ended.
     writing: threading.Lock = field(default_factory=threading.Lock)
 
     def hang_up(self) -> None:
@@ -121,6 +130,9 @@ class Daemon:
         self.commands: list[bytes] = []
         self.clients: list[Client] = []
         self.connections = 0
+        self.client_limit: int | None = None  # A networked Brick has 4 or 5 sockets.
+        self.stranded: list[Client] = []
+        self._pending: list[tuple[Client, tuple[int, int, int]]] = []  # Oldest first.
         self.on_move: Callable[[Device, int, bool], object] = lambda *_: None
         self._lock = threading.RLock()
         self._bind()
@@ -154,11 +166,19 @@ class Daemon:
         for client in list(self.clients):
             client.hang_up()
 
+    def strand_clients(self) -> None:
+        """An outage, as a networked Brick lives it: each dead socket stays in use until it is written to."""
+        self.stranded += self.clients
+        self.drop_clients()
+
     def unplug(self, device: Device) -> None:
         self.devices.remove(device)
+        with self._lock:
+            self._pending = [entry for entry in self._pending if entry[1][0] != device.number]
         self.broadcast(packet(device.number, ANNOUNCEMENT, device.identity() + b"\2"))
 
     def broadcast(self, data: bytes) -> None:
+        self.stranded.clear()
         for client in list(self.clients):
             if client.admitted:
                 self._send(client, data)
@@ -199,6 +219,9 @@ class Daemon:
             while True:
                 client = Client(self._listener.accept()[0], admitted=self.secret is None)
                 client.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                if self.client_limit and len({*self.clients, *self.stranded}) >= self.client_limit:
+                    client.connection.close()
+                    continue
                 self.connections += 1
                 self.clients.append(client)
                 threading.Thread(target=self._serve, args=(client,), daemon=True).start()
@@ -214,6 +237,7 @@ class Daemon:
                     time.sleep(self.faults.delay)
                 if not self.faults.silent:
                     self._handle(client, request)
+        client.left = time.monotonic()
         self.clients.remove(client)
 
     def _handle(self, client: Client, request: bytes) -> None:
@@ -223,9 +247,14 @@ class Daemon:
             self._authenticate(client, request)
         elif client.admitted and (uid, function) == (0, ENUMERATE):
             for each in self.devices:
-                self.broadcast(packet(each.number, ANNOUNCEMENT, each.identity() + b"\0"))
+                if not each.mute:
+                    self.broadcast(packet(each.number, ANNOUNCEMENT, each.identity() + b"\0"))
         elif client.admitted and device:
-            self._call(client, device, request)
+            if request[6] & 8:
+                with self._lock:
+                    self._pending.append((client, subject(request)))
+            if not device.mute:
+                self._call(client, device, request)
 
     def _authenticate(self, client: Client, request: bytes) -> None:
         function, payload = request[5], request[HEADER.size :]
@@ -307,7 +336,17 @@ class Daemon:
             noise = b"".join(packet(u, f, options=o, error=INVALID_PARAMETER) for u, f, o in near_misses)
             noise += packet(uid ^ 4, MONOFLOP_DONE, bytes(72))
             data = noise + data + noise
-        self._send(client, data)
+        self._send(client if uid == DAEMON_UID else self._route(request) or client, data)
+
+    def _route(self, request: bytes) -> Client | None:
+        """As in brickd, a device's answer goes to the oldest matching request of any client."""
+        with self._lock:
+            expired = time.monotonic() - self.faults.linger
+            self._pending = [entry for entry in self._pending if not entry[0].left or entry[0].left > expired]
+            oldest = next((entry for entry in self._pending if entry[1] == subject(request)), None)
+            if oldest:
+                self._pending.remove(oldest)
+            return oldest[0] if oldest else None
 
     def _send(self, client: Client, data: bytes) -> None:
         with client.writing, contextlib.suppress(OSError):

@@ -18,7 +18,8 @@ enum RelayText {
         let rows = entries.map { entry in
             let address = HostAndPort(host: entry.host ?? "", port: UInt16(clamping: entry.port ?? 0))
             return [
-                entry.name.printable, "\(address)", entry.uid ?? "", "\(entry.channel ?? 0)",
+                entry.name.printable, "\(address)".printable, (entry.uid ?? "").printable,
+                "\(entry.channel ?? 0)",
                 "\(entry.ms) ms",
                 "\(entry.cooldownMs ?? 0) ms", entry.hasSecret == true ? "yes" : "no", entry.state,
             ]

@@ -42,6 +42,7 @@ extension Subject {
             Script.input(setup: 1, [answer([1, 2, 3, 4]), answer([]), answer(second)] + pulse(width: 1)),
             Script.input(
                 setup: 2, [Script.Step(bytes: packet(253, second + [0])), Script.Step(action: 3, wait: 30)]),
+            Script.input(setup: 6, [Script.Step(bytes: packet(253, second + [0]))] + pulse(width: 1)),
         ]
     }
 }
@@ -60,15 +61,17 @@ private struct Conversation {
 
     init(setup: UInt8) throws {
         link = Link(
-            to: setup & 2 == 0 ? try UID("9R") : nil, secret: setup & 1 == 0 ? nil : try Secret("secret"))
-        link.connect(limit: Self.limit, clientNonce: [1, 2, 3, 4])
+            to: setup & 2 == 0 ? try UID("9R") : nil, secret: setup & 1 == 0 ? nil : try Secret("secret"),
+            expecting: setup & 4 == 0 ? [] : [try UID("9R")])
+        link.connect(limit: Self.limit, clientNonce: [1, 2, 3, 4], firstSequence: 1 + (setup / 16 + 1) % 15)
         link.connected(at: now)
         lastRequest = link.takeOutput()
     }
 
     func agrees(with other: Conversation) -> Bool {
         link.state == other.link.state && link.deadline == other.link.deadline
-            && link.devices == other.link.devices && link.answer == other.link.answer
+            && link.devices == other.link.devices && link.device == other.link.device
+            && link.answer == other.link.answer
             && openings == other.openings && (written == other.written || hasFailed)
     }
 
@@ -111,7 +114,9 @@ private struct Conversation {
     private var hasFailed: Bool { if case .failed = link.state { true } else { false } }
 
     private mutating func ask(_ choice: UInt8) {
-        guard let relay = link.devices.first?.relay, link.deadline == nil else { return }
+        if choice >= 128 { return link.enumerate() }
+        link.turn(to: link.devices.first?.uid)
+        guard let relay = link.device?.relay, link.deadline == nil else { return }
         let channel = Int(choice % 4)
         let requests: [(Request, (([UInt8]) -> Void)?)] = [
             (relay.pulse(channel: channel, ms: 500), nil), (relay.set(channel: channel, closed: false), nil),
