@@ -22,11 +22,16 @@ extension HostConnection {
         }
     }
 
-    /// The host that is to run `command`. Nil if it is to run here, on the user's own data.
+    /// The host that is to run `command`. Nil if it is to run here, on the user's own data, where no host can then
+    /// start until this process ends.
     package static func find(for command: String) throws -> HostConnection? {
-        try find(isAboutRelays: command.hasPrefix("relay.")) {
-            remark("Using your own data. \($0)")
-        }
+        repeat {
+            let host = try find(isAboutRelays: command.hasPrefix("relay.")) {
+                remark("Using your own data. \($0)")
+            }
+            if let host { return host }
+        } while try !DataFolder.current.lockForCommand()
+        return nil
     }
 
     /// The host that the doctor examines. A system service that we may not reach is an error, since it holds
@@ -59,7 +64,7 @@ extension HostConnection {
         let scope = try Scope.chosen()
         if scope == .system { return try insistOnSystemService() }
         if let own = try HostConnection(in: .current) { return own }
-        guard scope == nil, SystemService.hasRun else { return nil }
+        guard scope == nil, SystemService.exists, !SystemService.isThisUser else { return nil }
         // Otherwise the door that a name stands for would depend on which host happens to be running.
         if isAboutRelays, try hasOwnRelays() {
             passedOver(
@@ -68,6 +73,13 @@ extension HostConnection {
         }
         let state = try SystemService.connect()
         guard case .open(let service) = state else {
+            // Its data is what a member means, and their own would take the command without a word.
+            guard !SystemService.admitsThisUser else {
+                throw Failure(
+                    .unreachable,
+                    "\(state.obstacle ?? SystemService.stopped) Nothing was done. To use your own data in its "
+                        + "place, set \(Scope.variable)=user.")
+            }
             state.obstacle.map(passedOver)
             return nil
         }
@@ -86,8 +98,16 @@ extension HostConnection {
 
     /// A database that cannot be read is an error: it may hold a relay of the same name.
     private static func hasOwnRelays() throws -> Bool {
-        guard access(DataFolder.current.file(Database.fileName), F_OK) == 0 else { return false }
-        return try !Database(in: .current).savedRelays().isEmpty
+        let path = DataFolder.current.file(Database.fileName)
+        switch Inspection(of: path) {
+        case .sound(_, let relays, _): return !relays.isEmpty
+        case .empty: return false
+        case .inaccessible where access(path, F_OK) != 0: return false
+        default:
+            throw Failure(
+                .failed,
+                "Cannot read \(path.printable), which may hold relays of yours. Run 'tiltwire doctor'.")
+        }
     }
 
     /// Only for a person, since cron would mail it.

@@ -8,15 +8,29 @@ package struct HostConnection {
     private let socket: Descriptor
 
     /// Nil if no host is running on the folder. Commands use `find` or `required`, which know the system service.
-    package init?(in folder: DataFolder) throws(Failure) {
-        do {
-            socket = try SocketFile(inFolder: folder.path).connect()
-        } catch {
-            if SocketFile.meansNoListener(error) { return nil }
-            throw Failure(
-                .unreachable,
-                "Cannot reach the host in \(folder.path.printable): \(error). "
-                    + "Check that it is running, and that the folder is yours.")
+    /// One that is starting or stopping is waited for.
+    init?(in folder: DataFolder) throws(Failure) {
+        let deadline = uptime() + 5
+        while true {
+            do {
+                socket = try SocketFile(inFolder: folder.path).connect()
+                return
+            } catch {
+                guard SocketFile.meansNoListener(error) else {
+                    throw Failure(
+                        .unreachable,
+                        "Cannot reach the host in \(folder.path.printable): \(error). "
+                            + "Check that it is running, and that the folder is yours.")
+                }
+            }
+            guard let process = folder.host else { return nil }
+            guard uptime() < deadline else {
+                throw Failure(
+                    .unreachable,
+                    "A host (process \(process)) is running on \(folder.path.printable), but takes no commands, "
+                        + "so nothing was done. Restart it.")
+            }
+            usleep(10_000)
         }
     }
 

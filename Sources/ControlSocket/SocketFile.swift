@@ -23,6 +23,15 @@ package struct SocketFile {
         try Descriptor.unixSocket(SOCK_STREAM, at: path, attach: Glibc.connect)
     }
 
+    package var exists: Bool { faccessat(folder.raw, Self.name, F_OK, 0) == 0 }
+
+    /// Becomes readable when a file leaves the folder. Nil if the user has used up their inotify instances.
+    package func watchRemovals() -> Descriptor? {
+        guard let events = try? Descriptor({ inotify_init1(O_NONBLOCK | O_CLOEXEC) }) else { return nil }
+        inotify_add_watch(events.raw, "/proc/self/fd/\(folder.raw)", UInt32(IN_DELETE | IN_MOVED_FROM))
+        return events
+    }
+
     package func remove() { unlinkat(folder.raw, Self.name, 0) }
 
     static func meansNoListener(_ error: Errno) -> Bool {

@@ -4,6 +4,7 @@ package struct DatabaseFacts: Sendable {
     package enum State: Sendable {
         case absent
         case sound(version: Int)
+        case empty
         case newer(version: Int)
         case damaged(cause: String)
         /// Nothing is known to be wrong with what it holds.
@@ -45,6 +46,12 @@ package struct DatabaseFacts: Sendable {
         case .sound(let version):
             let upgrade = version < schemaVersion ? " The next use upgrades its schema." : ""
             return .ok(.database, "\(shown) is sound.\(upgrade)")
+        case .empty:
+            return .problem(
+                .database, "\(shown) holds nothing, as does a copy that was made without its -wal file.",
+                fix:
+                    "Put that file beside it, or restore a backup with 'tiltwire restore FILE'. To start afresh "
+                    + "instead, just start the host.")
         case .newer(let version):
             return .problem(
                 .database,

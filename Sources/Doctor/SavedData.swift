@@ -20,6 +20,7 @@ struct SavedData {
         switch Inspection(of: path) {
         case .sound(let version, let relays, let certificates):
             (state, self.relays, self.certificates) = (.sound(version: version), relays, certificates)
+        case .empty: (state, relays) = (.empty, [])
         case .newer(let version): state = .newer(version: version)
         case .damaged(let cause): state = .damaged(cause: cause)
         case .unreadable(let cause): state = .unreadable(cause: cause)

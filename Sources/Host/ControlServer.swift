@@ -21,12 +21,13 @@ final class ControlServer {
     }
 
     private let file: SocketFile
-    private let listener: Descriptor
+    private var listener: Descriptor
     private let router: Router
     private let loop: Loop
     private let workers: Workers
     private var acceptor: Watcher!
     private var pause: Watcher!
+    private var removalWatcher: Watcher?
     /// Those whose request is not complete yet, oldest first.
     private var connections: [Connection] = []
 
@@ -39,6 +40,15 @@ final class ControlServer {
         acceptor = Watcher(on: loop) { [unowned self] in accept() }
         pause = Watcher(on: loop) { [unowned self] in acceptor.watch(readable: listener) }
         acceptor.watch(readable: listener)
+        guard let removals = file.watchRemovals() else { return }
+        // Without its socket a host could not be told to revoke anyone.
+        removalWatcher = Watcher(on: loop) { [unowned self] in
+            _ = try? removals.read(upTo: 4096)
+            guard !file.exists, let renewed = try? file.listen(mode: mode) else { return }
+            listener = renewed
+            acceptor.watch(readable: listener)
+        }
+        removalWatcher?.watch(readable: removals)
     }
 
     func close() { file.remove() }

@@ -20,10 +20,15 @@ import WebService
 /// Joins the parts of the host, and runs them until a signal ends it.
 package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     try checkDescriptorLimit()
-    let lock = try FolderLock(folder)
+    try folder.lockForHost()
     let database = try Database(in: folder)
     let log = try Log()
     defer { log.flush(deadline: uptime() + 1) }
+    defer {
+        do { try database.checkpoint() } catch {
+            log.warn("\(error) Until the next start, a copy of it needs its -wal file too.")
+        }
+    }
     let loop = try Loop()
     let workers = Workers()
 
@@ -58,10 +63,24 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         database: database, devices: devices, followers: followers, loop: loop, log: log)
 
     let setup = [setupCommand(options, in: folder, input: input, webPort: webPort)]
+    let restore = restoreCommand(in: folder, database: database) { replace in
+        try devices.reload { try tokens.reload(after: replace) }
+        try profiles.reload()
+        try relays.start()
+        let sensitivity = try startingSensitivity(in: database)
+        let certificate = try webPort?.ownCertificate(
+            in: folder, database: database, workers: workers, log: log)
+        try loop.call {
+            input.settings.sensitivity = sensitivity
+            try followers.web?.use(certificate)
+            followers.web?.relaysChanged()
+        }
+        log.write("Restored a backup, as the command line asked.")
+    }
     let router = Router(
         inputCommands(input, database: database, loop: loop, log: log) + relays.commands + devices.commands
             + devices.linkCommands { webPort?.whereabouts ?? Whereabouts(udp: udp, name: options.name) }
-            + setup + players.commands(profiles: profiles, loop: loop, log: log) + tokens.commands
+            + setup + [restore] + players.commands(profiles: profiles, loop: loop, log: log) + tokens.commands
             + phones.commands(log: { log.write($0) })
             + profileCommands(profiles, input: input, devices: devices, loop: loop, log: log))
     let bound = BoundCommands(
@@ -92,7 +111,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     log.write("Ready, with \(describePlay(on: input)).\(isService ? "" : " Ctrl-C stops the host.")")
     ServiceManager.reportReady()
     if options.isAnnounced { Publisher.start(name: options.name, at: input.socket.local) { log.write($0) } }
-    withExtendedLifetime((lock, signals)) {
+    withExtendedLifetime(signals) {
         loop.run()
         native.finish()
         input.finish()
@@ -110,10 +129,14 @@ private func checkDescriptorLimit() throws(Failure) {
         "The host may open only \(allowed) files, and needs \(needed). Raise that with 'ulimit -n 1024'.")
 }
 
+private func startingSensitivity(in database: Database) throws -> Double {
+    try database.savedSensitivity().flatMap { try? MotionSettings.checked(sensitivity: $0) }
+        ?? MotionSettings(screen: .standard).sensitivity
+}
+
 private func sessions(for options: HostOptions, layouts: Layouts, database: Database) throws -> Sessions {
     var settings = MotionSettings(screen: options.screen)
-    let saved = try database.savedSensitivity().flatMap { try? MotionSettings.checked(sensitivity: $0) }
-    settings.sensitivity = options.sensitivity ?? saved ?? settings.sensitivity
+    settings.sensitivity = try options.sensitivity ?? startingSensitivity(in: database)
     settings.mode = options.mode ?? settings.mode
     var sessions = Sessions(
         layouts: layouts, settings: settings, allowing: options.classicNetworks, seed: .random(in: 0...(.max))

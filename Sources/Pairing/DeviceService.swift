@@ -146,6 +146,26 @@ package final class DeviceService: Sendable {
         return changed
     }
 
+    /// Reads the devices again once `replace` has changed them on the disk. The open links and dashboards end.
+    package func reload(after replace: () throws -> Void) throws {
+        try saving.update { _ in
+            try replace()
+            let saved = try database.savedDevices().map(PairedDevice.init)
+            // An id may now be another device's, so its connections must end before that one appears.
+            state.update { state in
+                state.invitations.voidAll()
+                state.devices.removeAll { old in
+                    !saved.contains {
+                        $0.id == old.id && $0.keyHash == old.keyHash && $0.nativeKey == old.nativeKey
+                    }
+                }
+            }
+            onChange()
+            state.update { $0.devices = saved }
+        }
+        onChange()
+    }
+
     /// For an admin that is no device, and has lost its right: ends the links and dashboards it may have opened.
     package func distrust(_ id: String) {
         state.update { $0.distrust(id) }

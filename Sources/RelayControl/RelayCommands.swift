@@ -24,16 +24,18 @@ extension RelayService {
                     "[replace]",
                 ], worksOffline: true, timeLimit: Self.timeLimit
             ) {
-                (new: RelayArguments.Add, _) in
+                (new: RelayArguments.Add, caller) in
                 try self.catalog.add(new) { _ = try DaemonConnection(to: $0.daemon, uid: $0.uid) }
+                self.log("Saved the relay \(new.name.quoted)\(caller.attribution).")
                 return try self.announce(new.name)
             },
             Command(
                 "relay.remove", right: .admin, summary: "Forget a saved relay", takes: ["name"],
                 worksOffline: true
             ) {
-                (relay: RelayArguments.Name, _) in
+                (relay: RelayArguments.Name, caller) in
                 try self.catalog.database.remove(self.catalog.find(relay.name))
+                self.log("Removed the relay \(relay.name.quoted)\(caller.attribution).")
                 try self.reconcile()
                 self.onChange()
                 return relay
@@ -42,13 +44,19 @@ extension RelayService {
                 "relay.connect", right: .admin, summary: "Keep a relay connected, and try at once",
                 takes: ["name"], worksOffline: true
             ) {
-                (relay: RelayArguments.Name, _) in try self.keepConnected(true, relay.name)
+                (relay: RelayArguments.Name, caller) in
+                let entry = try self.keepConnected(true, relay.name)
+                self.log("Keeping the relay \(relay.name.quoted) connected\(caller.attribution).")
+                return entry
             },
             Command(
                 "relay.disconnect", right: .admin, summary: "Stop keeping a relay connected", takes: ["name"],
                 worksOffline: true
             ) {
-                (relay: RelayArguments.Name, _) in try self.keepConnected(false, relay.name)
+                (relay: RelayArguments.Name, caller) in
+                let entry = try self.keepConnected(false, relay.name)
+                self.log("No longer keeping the relay \(relay.name.quoted) connected\(caller.attribution).")
+                return entry
             },
             Command(
                 "relay.set", right: .admin, summary: "Close or open a relay until further notice",

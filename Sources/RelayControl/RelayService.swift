@@ -10,7 +10,7 @@ package final class RelayService: Sendable {
     private static let keptPatience: Seconds = 1.5
 
     let catalog: RelayCatalog
-    private let log: @Sendable (String) -> Void
+    let log: @Sendable (String) -> Void
     let onChange: @Sendable () -> Void
     private let willSend: @Sendable () -> Void
     /// One for each daemon; nil until started.

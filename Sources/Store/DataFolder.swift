@@ -20,6 +20,16 @@ package struct DataFolder: Sendable {
 
     package func file(_ name: String) -> String { "\(path)/\(name)" }
 
+    /// Makes an empty file that only the folder's owner can read, also when root makes it. One that exists stays.
+    func createFile(_ name: String) {
+        var folder = stat()
+        guard let made = try? Descriptor(path: file(name), flags: O_WRONLY | O_CREAT | O_EXCL),
+            geteuid() == 0,
+            stat(path, &folder) == 0
+        else { return }
+        _ = fchown(made.raw, folder.st_uid, folder.st_gid)
+    }
+
     package func create() throws(Failure) {
         do {
             for end in path.indices.dropFirst() where path[end] == "/" { mkdir(String(path[..<end]), 0o700) }

@@ -11,11 +11,11 @@ package final class Database: @unchecked Sendable {
     private var connection: OpaquePointer?
 
     /// Opens the database, after creating it or bringing it up to the current schema.
-    package init(in folder: DataFolder) throws {
-        path = folder.file(Self.fileName)
+    package init(in folder: DataFolder, named name: String = fileName) throws {
+        path = folder.file(name)
         try folder.create()
         // SQLite would create the file readable by all. Its journals take the file's mode.
-        _ = try? Descriptor(path: path, flags: O_WRONLY | O_CREAT | O_EXCL)
+        folder.createFile(name)
         try check(sqlite3_open_v2(path, &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_FULLMUTEX, nil))
         sqlite3_busy_timeout(connection, 3000)
         // Closing would copy what a killed host left in the journal into a file that we have refused.
@@ -26,15 +26,42 @@ package final class Database: @unchecked Sendable {
         try execute(script: "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
     }
 
-    /// Opens a file as it is, for reading only. `parameters` are those of SQLite's URIs.
-    init(reading path: String, parameters: String) {
+    /// Opens a file as it is, and makes or changes none. Even a reader would make a journal and its index, or write
+    /// to the index, unless it is told not to.
+    init(reading path: String) {
         self.path = path
-        let escaped = path.utf8.map { "%" + ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
+        let (hasJournal, hasIndex) = (access(path + "-wal", F_OK) == 0, access(path + "-shm", F_OK) == 0)
+        let parameters = !hasJournal ? "immutable=1" : hasIndex ? "readonly_shm=1" : "vfs=unix-none"
+        let escaped = path.utf8.map { "%" + [$0].hexadecimal }.joined()
         sqlite3_open_v2(
             "file:\(escaped)?\(parameters)", &connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, nil)
         sqlite3_busy_timeout(connection, 3000)
         var keepsJournal: Int32 = 1
         sqlite3_file_control(connection, nil, SQLITE_FCNTL_PERSIST_WAL, &keepsJournal)
+        // This keeps the index in memory.
+        if hasJournal, !hasIndex { try? execute(script: "PRAGMA locking_mode = EXCLUSIVE") }
+    }
+
+    /// Lends the database to a command that runs without a host. On a full or read-only disk it can still be read.
+    package static func use<Value>(in folder: DataFolder, _ body: (Database) throws -> Value) throws -> Value
+    {
+        let database: Database
+        do {
+            database = try Database(in: folder)
+        } catch {
+            let path = folder.file(fileName)
+            guard case .sound = Inspection(of: path) else { throw error }
+            database = Database(reading: path)
+        }
+        defer { try? database.checkpoint() }
+        return try body(database)
+    }
+
+    /// Empties the journal into the file, which is then whole by itself.
+    package func checkpoint() throws {
+        try locked {
+            try check(sqlite3_wal_checkpoint_v2(connection, nil, SQLITE_CHECKPOINT_TRUNCATE, nil, nil))
+        }
     }
 
     /// SQLite's own code and words for the call that has just failed.
@@ -118,7 +145,7 @@ package final class Database: @unchecked Sendable {
         let cure =
             switch status {
             case SQLITE_CORRUPT, SQLITE_NOTADB:
-                "To restore a backup or to start afresh, move it away with its -wal and -shm files."
+                "Run 'tiltwire restore FILE', or to start afresh move it away with its -wal and -shm files."
             case SQLITE_BUSY: "Close the program that holds it, and try again."
             default: "Check its permissions, and that its disk is writable and has free space."
             }

@@ -32,5 +32,6 @@ extension Database {
         try run(
             "REPLACE INTO known_hosts (link, key, address) VALUES (?, ?, ?)", host.link, host.key,
             host.address)
+        try? checkpoint()
     }
 }

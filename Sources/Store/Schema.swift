@@ -29,6 +29,7 @@ extension Database {
             for step in Self.migrations.dropFirst(try storedVersion()) { try execute(script: step) }
             try execute(script: "PRAGMA user_version = \(Self.schemaVersion)")
         }
+        try? checkpoint()
     }
 
     private func storedVersion() throws -> Int {

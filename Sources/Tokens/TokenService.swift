@@ -39,6 +39,15 @@ package final class TokenService: Sendable {
         return all.first { $0.saved.hash == hash }
     }
 
+    /// Reads the tokens again once `replace` has changed them on the disk.
+    package func reload(after replace: () throws -> Void) throws {
+        try saving.update { _ in
+            try replace()
+            let saved = try database.savedTokens().map(Token.init)
+            tokens.update { $0 = saved }
+        }
+    }
+
     package var commands: [Command] {
         [
             Command(

@@ -7,7 +7,8 @@ import Store
 import WebServer
 
 /// Keeps the host's own certificate current. It looks when a connection arrives, so it needs no timer.
-final class OwnCertificate {
+/// Once made, it belongs to the loop.
+package final class OwnCertificate: @unchecked Sendable {
     static let authorityFile = "authority.crt"
 
     private let site: Site
@@ -21,7 +22,7 @@ final class OwnCertificate {
     private var renewals = Throttle(burst: 8, interval: 60)
     private var lookUps = Throttle(burst: 4, interval: 1)
 
-    /// Waits for the disk, so call it before the loop runs.
+    /// Waits for the disk.
     init(for site: Site, in folder: DataFolder, database: Database, workers: Workers, log: Log) throws {
         self.site = site
         self.database = database

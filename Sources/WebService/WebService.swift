@@ -28,6 +28,14 @@ package struct WebPort: Sendable {
 
     package var endpoint: Endpoint { listener.endpoint }
     package var whereabouts: Whereabouts { site.whereabouts }
+
+    /// Nil if the user has given one. It waits for the disk.
+    package func ownCertificate(in folder: DataFolder, database: Database, workers: Workers, log: Log) throws
+        -> OwnCertificate?
+    {
+        guard options.certificate == nil else { return nil }
+        return try OwnCertificate(for: site, in: folder, database: database, workers: workers, log: log)
+    }
 }
 
 /// The pages, and all that they talk to. It belongs to the loop.
@@ -37,7 +45,7 @@ package final class WebService: @unchecked Sendable {
     let audience: Audience
     let calls: Calls
     let scriptCalls: ScriptCalls
-    let ownCertificate: OwnCertificate?
+    private(set) var ownCertificate: OwnCertificate?
     var gate: Gate
     /// Changes whenever a device does.
     private(set) var epoch = 0
@@ -62,14 +70,16 @@ package final class WebService: @unchecked Sendable {
             errands: quotas.prompt, loop: loop, run: run)
         calls = Calls(router: router, players: players, devices: devices, quotas: quotas, run: run)
         scriptCalls = ScriptCalls(router: router, tokens: tokens, quotas: quotas)
-        ownCertificate =
-            port.options.certificate == nil
-            ? try OwnCertificate(for: site, in: folder, database: database, workers: workers, log: log) : nil
 
         server = try Server(
             loop: loop, listener: port.listener, commonHeaders: Self.commonHeaders, greet: greet)
-        try ownCertificate?.install(in: server)
+        try use(port.ownCertificate(in: folder, database: database, workers: workers, log: log))
         if let given = port.usersCertificate { try server.use(chain: given.chain, key: given.key) }
+    }
+
+    package func use(_ certificate: OwnCertificate?) throws(Failure) {
+        try certificate?.install(in: server)
+        ownCertificate = certificate
     }
 
     package func devicesChanged() {

@@ -9,7 +9,7 @@ func callStored<Reply: Decodable>(
     _ command: String, _ arguments: some Encodable, among commands: (Database) throws -> [Command]
 ) throws -> Reply {
     if let host = try HostConnection.find(for: command) { return try host.call(command, arguments) }
-    return try Router(commands(Database(in: .current))).callAsOwner(command, arguments)
+    return try Database.use(in: .current) { try Router(commands($0)).callAsOwner(command, arguments) }
 }
 
 extension Router {

@@ -6,6 +6,7 @@ Usage(
     subcommands: [
         hostUsage, pairUsage, devicesUsage, dashboardUsage, statusUsage, browseUsage, connectUsage,
         replayUsage,
-        profileUsage, relayUsage, callUsage, commandsUsage, tokenUsage, doctorUsage,
+        profileUsage, relayUsage, callUsage, commandsUsage, tokenUsage, backupUsage, restoreUsage,
+        doctorUsage,
     ]
 ).main()

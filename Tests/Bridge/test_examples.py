@@ -32,9 +32,12 @@ def test_curl(house, tmp_path):
 def test_the_command_that_home_assistant_runs(house, tmp_path):
     run(house, ["sh", "-ec", example(house, "sh", "tiltwire.header")], tmp_path)
     command = example(house, "yaml", "shell_command:").split(">-")[1].split("\n\n")[0]
+
     # Home Assistant fills the template in, and then splits it as shlex does.
     def filled_in(now):
-        return shlex.split(re.sub("{{(.*?)}}", lambda sum: str(eval(sum[1].replace("now().timestamp()", str(now)))), command))
+        return shlex.split(
+            re.sub("{{(.*?)}}", lambda sum: str(eval(sum[1].replace("now().timestamp()", str(now)))), command)
+        )
 
     late = subprocess.run(filled_in(time.time() - 25), cwd=tmp_path, capture_output=True, timeout=PATIENCE)
     assert (b'"expired"' in late.stdout, house.relay.pulses) == (True, [])

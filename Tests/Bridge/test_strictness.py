@@ -56,7 +56,12 @@ def test_every_command_refuses_a_field_that_it_does_not_list(house):
 def test_what_is_given_twice_is_refused(house):
     script, twice = house.script(), '{"name": "gate", "name": "garage"}'
     assert "twice" in script.call("relay.pulse", twice.encode()).json["error"]["message"]
-    assert "twice" in script.request("POST", "/call?cmd=relay.pulse&cmd=x", headers=script.headers()).json["error"]["message"]
+    assert (
+        "twice"
+        in script.request("POST", "/call?cmd=relay.pulse&cmd=x", headers=script.headers()).json["error"][
+            "message"
+        ]
+    )
     result = house.user.run("call", "relay.pulse", twice)
     assert (result.returncode, "twice" in result.stderr, house.relay.pulses) == (2, True, [])
 

@@ -20,7 +20,10 @@ def documented():
 
 
 def spelt(arguments):
-    return ", ".join(("`{}`" if one["required"] else "[`{}`]").format(one["name"]) for one in arguments) or "None"
+    return (
+        ", ".join(("`{}`" if one["required"] else "[`{}`]").format(one["name"]) for one in arguments)
+        or "None"
+    )
 
 
 def test_the_reference_is_the_table(user):

@@ -121,7 +121,7 @@ def test_a_host_that_is_restarted_on_a_full_disk_pulses(disk, house):
 
 
 @pytest.mark.parametrize("fault", ["full", "read-only"])
-def test_starting_on_a_disk_that_takes_nothing_is_a_clear_error(disk, house, fault):
+def test_saving_on_a_disk_that_takes_nothing_is_a_clear_error_and_a_pulse_works(disk, house, fault):
     user = house.user
     house.script()
     before = stored(house)
@@ -130,17 +130,16 @@ def test_starting_on_a_disk_that_takes_nothing_is_a_clear_error(disk, house, fau
     user.run("token", "list")
     contents = (user.data / "tiltwire.db").read_bytes()
     disk.fill() if fault == "full" else disk.remount("ro")
-    for words in (
-        ["host", *host_arguments()],
-        ["token", "create", "new", "--can", "relay"],
-        ["relay", "pulse"],
-    ):
+    for words in (["host", *host_arguments()], ["token", "create", "new", "--can", "relay"]):
         result = user.run(*words)
         assert result.returncode == 1 and str(disk.folder) in result.stderr and "disk" in result.stderr
-    assert ((user.data / "tiltwire.db").read_bytes(), house.relay.pulses) == (contents, [])
 
     address = ["--host", house.daemon.host, "--port", house.daemon.port, "--uid", house.relay.uid]
-    assert (user.run("relay", "pulse", *address).returncode, len(house.relay.pulses)) == (0, 1)
+    pulses = [["relay", "pulse"], ["call", "relay.pulse"], ["relay", "pulse", *address]]
+    for count, words in enumerate(pulses, 1):
+        assert (user.run(*words).returncode, len(house.relay.pulses)) == (0, count)
+        house.forget_pulses()
+    assert (user.data / "tiltwire.db").read_bytes() == contents
     disk.heal()
     house.restart()
     assert stored(house) == before

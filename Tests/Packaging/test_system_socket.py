@@ -187,9 +187,30 @@ def test_a_pulse_that_the_service_leaves_unanswered_is_not_tried_again(box):
 def test_a_stopped_service_is_named_and_can_start_again(box, service, ending):
     service.stop(ending)
     assert "systemctl start tiltwire" in box.run(MEMBER, "status", status=3).stderr
-    assert "Using your own data" in box.remark(MEMBER, "token", "list")
+    for who in (MEMBER, 0):
+        for words in (
+            ["token", "revoke", "script"],
+            ["relay", "add", "a", "--host", "127.0.0.1", "--uid", "b"],
+        ):
+            assert "TILTWIRE_SCOPE=user" in box.run(who, *words, status=3).stderr
+        assert not (box.run_folder / f"home/{who}").exists()
+    box.run(MEMBER, "token", "list", TILTWIRE_SCOPE="user")
+    box.run(SERVICE, "token", "list")
+    assert "Using your own data" in box.remark(OUTSIDER, "token", "list")
     box.start_host(SERVICE, "--system", "--no-web")
     box.run(MEMBER, "status")
+
+
+def test_root_backs_the_service_up_and_restores_it(box, service):
+    box.run(MEMBER, "token", "create", "kept", "--can", "relay")
+    assert "sudo" in box.run(MEMBER, "backup", "/run/home/backup", status=2).stderr
+    box.run(0, "backup", "/run/home/backup")
+    box.run(MEMBER, "token", "revoke", "kept")
+    box.run(0, "restore", "/run/home/backup")
+    assert "kept" in box.run(MEMBER, "token", "list").stdout
+    assert {file.stat().st_uid for file in (box.run_folder / f"home/{SERVICE}/tiltwire").iterdir()} == {
+        SERVICE
+    }
 
 
 def test_a_second_service_does_not_take_the_socket(box, service):

@@ -48,7 +48,9 @@ private let switchingCommands = ["relay.pulse", "relay.set"]
 private func call(_ name: String, _ arguments: JSONValue) throws -> JSONValue {
     let switches = switchingCommands.contains(name)
     defer { if switches { Interruption.comesTooLate() } }
-    guard let host = try HostConnection.find(for: name) else { return try callHere(name, arguments) }
+    guard let host = try HostConnection.find(for: name) else {
+        return try Database.use(in: .current) { try call(name, arguments, on: $0) }
+    }
     // Longer than the host's own limit, so that its verdict arrives.
     let patience = 5.7 + (name.hasPrefix("phone.") ? Switchboard.longestWait : 0)
     guard switches else { return try host.call(name, arguments, answerWithin: patience) }
@@ -58,8 +60,8 @@ private func call(_ name: String, _ arguments: JSONValue) throws -> JSONValue {
         ifUnanswered: .outcomeUnknown("The running host was handed the command, but did not answer"))
 }
 
-private func callHere(_ name: String, _ arguments: JSONValue) throws -> JSONValue {
-    let router = Router(try storedCommands(in: Database(in: .current)))
+private func call(_ name: String, _ arguments: JSONValue, on database: Database) throws -> JSONValue {
+    let router = Router(try storedCommands(in: database))
     let names = router.commands.map(\.name)
     guard names.contains(name) else {
         throw Failure(

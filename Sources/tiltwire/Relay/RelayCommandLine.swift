@@ -38,8 +38,6 @@ struct RelayCommandLine {
         (new.channel, new.ms, new.cooldownMs) = (target.channel, target.ms, target.cooldownMs)
         new.replace = invocation.has("--replace")
         let entry: RelayEntry = try call("relay.add", new)
-        // A host that started during the check has not seen the new relay. Listing makes it look.
-        let _: [RelayEntry]? = try? HostConnection(in: .current)?.call("relay.list", answerWithin: 0.2)
         try show(
             entry, as: "Saved \(entry.name.quoted): channel \(target.channel) of \(target.uid) at \(address)."
         )
@@ -121,9 +119,10 @@ struct RelayCommandLine {
                 command, arguments, answerWithin: Self.hostPatience,
                 ifUnanswered: .outcomeUnknown("The running host was handed the command, but did not answer"))
         }
-        let service = try RelayService(
-            database: Database(in: .current), log: { _ in }, onChange: {}, willSend: willSend)
-        return try Router(service.commands).callAsOwner(command, arguments)
+        return try Database.use(in: .current) {
+            let service = RelayService(database: $0, log: { _ in }, onChange: {}, willSend: willSend)
+            return try Router(service.commands).callAsOwner(command, arguments)
+        }
     }
 
     private func show(_ result: some Encodable, as text: @autoclosure () -> String) throws {
