@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import brickd
+from house import open_house
 from programs import PATIENCE, wait_for
 
 LONG = 600_000
@@ -184,6 +185,18 @@ def test_a_pulse_that_spent_the_cooldown_on_its_way_is_refused(rig):
     wait_for(rig.rested)
     assert call(rig, "relay.pulse", taps[0] + 3)["code"] in ("cooling_down", "expired")
     assert len(rig.daemon.commands) == 1
+
+
+def test_an_early_deadline_does_not_date_a_pulse_back_into_the_cooldown(user):
+    with open_house(user) as house:
+        script = house.script()
+        record = Path(f"/run/lock/tiltwire-relay-{house.relay.uid}-0")
+        ended = int(boot_time() * 1000)
+        record.write_text(f"{ended} {ended} 0".ljust(63) + "\n")
+        record.chmod(0o666)
+        answer = script.call("relay.pulse", deadline=time.time() + 2)
+        # A loaded machine may miss the deadline.
+        assert answer.status == 200 or answer.error == (410, "expired")
 
 
 def test_a_command_in_flight_holds_up_neither_the_host_nor_a_disconnect(rig):
