@@ -17,7 +17,7 @@ import classic
 import conversations
 import dsu
 from events import Events
-from programs import ROOT, User
+from programs import BIN, ROOT, User
 from web import Browser
 
 # Whatever the host learns of its machine ends up in the database, so it gets a blank one.
@@ -149,25 +149,39 @@ def record_wire(user, events):
     }
 
 
+def record_frames(user, events):
+    """The vectors are what this release's two codecs write."""
+    frames = [
+        vector["hex"] for vector in json.loads((ROOT / "Tests/Vectors/frames.json").read_text())["frames"]
+    ]
+    host = user.start_host("--output", events.path)
+    return {"frames": frames, "effect": conversations.frames(user, host, events, frames)}
+
+
 def write(path, value):
     path.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n")
 
 
 def record(scratch):
-    owner, other = User(scratch / "owner"), User(scratch / "other")
+    owner, other, player = (User(scratch / name) for name in ("owner", "other", "player"))
     folder = ROOT / "Tests/Fixtures" / owner.run("--version").stdout.split()[-1]
-    if folder.exists():
-        sys.exit(f"{folder} exists, and a release's fixtures never change. Raise the version first.")
     draft = scratch / "draft"
     draft.mkdir()
     try:
         with brickd.Daemon([brickd.Device(uid="dFs")], secret=RELAY_SECRET, port=4223) as daemon:
             cooldown = record_data(owner, draft, daemon)
         write(draft / "wire.json", record_wire(other, Events(scratch / "events")) | {"cooldown": cooldown})
+        write(draft / "frames.json", record_frames(player, Events(scratch / "frames")))
     finally:
-        owner.leave()
-        other.leave()
-    shutil.copytree(draft, folder)
+        for user in (owner, other, player):
+            user.leave()
+    bench = [BIN / "tiltwire-bench", "--quick", "--output", "fifo", "--save", draft / "benchmark.json"]
+    subprocess.run(bench, check=True, stdout=subprocess.DEVNULL)
+    # What a release has recorded never changes.
+    folder.mkdir(exist_ok=True)
+    for file in draft.iterdir():
+        if not (folder / file.name).exists():
+            shutil.copy(file, folder)
 
 
 if __name__ == "__main__":

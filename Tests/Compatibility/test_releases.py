@@ -4,6 +4,7 @@ import contextlib
 import json
 import shutil
 import sqlite3
+import subprocess
 import time
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import brickd
 import conversations
 import dsu
 from events import Events
-from programs import ROOT
+from programs import BIN, PATIENCE, ROOT
 from web import Browser, Player
 
 RELEASES = {folder.name: folder for folder in sorted((ROOT / "Tests/Fixtures").iterdir())}
@@ -131,3 +132,22 @@ def test_recorded_messages_get_the_recorded_answers(user, release, tmp_path):
     pairing = wire["pairing"]
     assert conversations.pairing(user, host, "control", pairing["request"]) == pairing["paired"]
     assert [device["name"] for device in user.json("devices", "list")] == [pairing["name"]]
+
+
+@each_release
+def test_recorded_frames_have_the_recorded_effect(user, release, tmp_path):
+    recorded, events = json.loads((release / "frames.json").read_text()), Events(tmp_path / "events")
+    host = user.start_host("--output", events.path)
+    assert conversations.frames(user, host, events, recorded["frames"]) == recorded["effect"]
+
+
+@each_release
+def test_a_saved_benchmark_is_read_whole_and_compared(release):
+    def bench(*words):
+        return subprocess.check_output([BIN / "tiltwire-bench", *words], text=True, timeout=PATIENCE)
+
+    file = release / "benchmark.json"
+    old = json.loads(file.read_text())
+    assert cut_to(old, json.loads(bench("show", file, "--json"))) == old
+    comparison = bench("compare", file, file)
+    assert all(figure["name"] in comparison for figure in old["figures"])

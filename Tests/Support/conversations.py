@@ -8,6 +8,7 @@ import dsu
 from classic import Remote
 from native import OpenSSLClient
 from programs import PATIENCE
+from web import Browser
 
 
 def classic(host, events, packets):
@@ -17,6 +18,24 @@ def classic(host, events, packets):
     pong = remote.socket.recv(64)
     remote.sync(*map(bytes.fromhex, packets[1:]))
     return {"pong": pong.hex(), "keys": [list(edge) for edge in events.edges], "travel": list(events.travel)}
+
+
+def frames(user, host, events, recorded):
+    """Each frame's acknowledgement, and the keys of all. Each gets a session, opened by a copy of itself."""
+    answers = []
+    for text in recorded:
+        line, frame = Browser(user, host).pair().socket(), bytearray.fromhex(text)
+        sequence, revision = struct.unpack_from("<II", frame, 12)
+        request = frame[:2] + bytes(1) + frame[3:8] + struct.pack("<II", 0, sequence - 1) + frame[16:]
+        grant = line.exchange(request)
+        frame[8:12], frame[16:20] = grant[8:12], grant[16:20] if revision else bytes(4)
+        answer = line.exchange(frame)
+        # The session and the revision differ from run to run, and later hosts may say more.
+        answers.append((answer[:8] + bytes(4) + answer[12:16] + bytes(4) + answer[20:26]).hex())
+        frame[2] = 8
+        line.exchange(frame[:12] + struct.pack("<I", sequence + 1) + frame[16:])
+        line.close()
+    return {"answers": answers, "keys": [list(edge) for edge in events.edges]}
 
 
 def emulator(host, request):
