@@ -25,17 +25,19 @@ extension Failure {
     package init(openingUinput error: Errno) {
         let cure =
             switch error.code {
-            case ENOENT, ENODEV, ENXIO:
-                "Load the kernel module with 'sudo modprobe uinput', or try Tiltwire with --output preview."
-            case EACCES, EPERM:
+            // Without its module the node is missing, or a static one that only root may open.
+            case ENOENT, ENODEV, ENXIO, EACCES, EPERM:
                 """
-                Give access to whoever is logged in at the machine, and to the group uinput:
+                Load its module, now and at every boot, and give access to whoever is logged in at the \
+                machine, and to the group uinput:
+                  sudo modprobe uinput
+                  echo uinput | sudo tee /etc/modules-load.d/tiltwire.conf
                   sudo groupadd --force --system uinput
                   echo 'KERNEL=="uinput", GROUP="uinput", MODE="0660", TAG+="uaccess", \
                 OPTIONS+="static_node=uinput"' | sudo tee /etc/udev/rules.d/70-tiltwire.rules
                   sudo udevadm control --reload && sudo udevadm trigger --name-match=uinput
                 Over SSH or without a screen, also run 'sudo usermod -aG uinput $USER' and log in again.
-                Then start the host again.
+                Then start the host again. With --output preview it needs none of this.
                 """
             default: "'sudo dmesg' may tell why; --output preview works without it."
             }

@@ -11,6 +11,7 @@ mount -t tmpfs -o mode=755 tmpfs /run
 cp "$0" /run/tiltwire
 mkdir /run/upper /run/work
 mount -t overlay -o lowerdir=/etc,upperdir=/run/upper,workdir=/run/work overlay /etc
+mkdir -p /etc/modules-load.d
 mount -t tmpfs -o mode=755 tmpfs /dev
 mknod -m 666 /dev/null c 1 3
 mknod -m 600 /dev/uinput c 10 223
@@ -19,23 +20,42 @@ export USER=newcomer XDG_DATA_HOME=/run/data
 useradd --no-log-init $USER
 sudo() { "$@"; }
 host() {
-    setpriv --reuid=$USER --regid=$USER --init-groups /run/tiltwire \
+    exec setpriv --reuid=$USER --regid=$USER --init-groups /run/tiltwire \
         host --bind 127.0.0.1 --port 0 --no-web --no-discovery --output uinput 2>&1
 }
+# Only a guest's kernel is ours to take the module from. The node that stays is like the static one.
+boot() {
+    if [ "$IN_VM" ]; then rmmod uinput; fi
+    chown root:root /dev/uinput
+    chmod 600 /dev/uinput
+}
+play() {
+    udevadm settle
+    mkfifo "/run/$1"
+    host >"/run/$1" &
+    sed /^Ready/q "/run/$1"
+}
 
+if [ "$IN_VM" ]; then depmod; fi
+boot
 host | tee /run/refusal
 /lib/systemd/systemd-udevd --daemon 2>/dev/null
 eval "$(sed -n "s/^  //p; s/.*also run '\\(.*\\)' and log in.*/\\1/p" /run/refusal)"
-udevadm settle
-mkfifo /run/log
-host >/run/log &
-sed /^Ready/q /run/log
+play first
+kill $!
+wait $! || true
+
+boot
+xargs modprobe </etc/modules-load.d/tiltwire.conf
+udevadm trigger --action=add --subsystem-match=misc --sysname-match=uinput
+play second
 """
 
 
-def test_the_printed_steps_give_access_and_match_the_packaged_rule():
-    said = output("unshare", "--mount", "--pid", "--fork", "--kill-child", "sh", "-ec", MACHINE, TILTWIRE)
-    refusal, success = said.split("Listening on UDP")
-    assert "Permission denied" in refusal and "Events go to uinput" in success
+def test_the_printed_steps_give_access_for_good_and_match_the_packaged_rule():
+    alone = ["unshare", "--mount", "--pid", "--fork", "--mount-proc", "--kill-child"]
+    refusal, *successes = output(*alone, "sh", "-ec", MACHINE, TILTWIRE).split("Listening on UDP")
+    assert "Permission denied" in refusal
+    assert ["Events go to uinput" in said for said in successes] == [True, True]
     rule = re.search(r"echo '(.+)'", refusal)[1]
     assert rule in (ROOT / "Packaging/System/70-tiltwire.rules").read_text().splitlines()
