@@ -6,18 +6,20 @@ import Posix
 /// The host's UDP socket. It belongs to the loop.
 package final class DatagramSocket {
     package let local: Endpoint
+    private let socket: Descriptor
     private let handle: OpaquePointer
 
     /// `option` is the one that chooses its port.
     package init(binding endpoint: Endpoint, option: String = "--port") throws(Failure) {
-        var address = endpoint.dualStack
-        var opened: OpaquePointer?
-        let status = tw_udp_open(&address, &opened)
-        guard let opened else {
-            throw Failure(listeningOn: endpoint, "UDP", option: option, Errno(-status))
+        do throws(Errno) {
+            let (socket, local) = try Descriptor.bound(to: endpoint, type: SOCK_DGRAM)
+            var opened: OpaquePointer?
+            let status = tw_udp_open(socket.raw, local.address.isIPv4, local.address.isUnspecified, &opened)
+            guard let opened else { throw Errno(-status) }
+            (self.socket, self.local, handle) = (socket, local, opened)
+        } catch {
+            throw Failure(listeningOn: endpoint, "UDP", option: option, error)
         }
-        handle = opened
-        local = Endpoint(address)
     }
 
     deinit { tw_udp_close(handle) }
@@ -30,9 +32,13 @@ package final class DatagramSocket {
         guard status == 0 else { throw Errno(-status) }
     }
 
-    package func send(_ bytes: UnsafeRawBufferPointer, to peer: Endpoint) {
-        var address = peer.dualStack
-        tw_udp_send(handle, bytes.baseAddress, bytes.count, &address)
+    /// The address that the datagram in hand came to, or `.any` if the socket has only one. A reply from another
+    /// would not pass the client's firewall or connected socket.
+    package var destination: IPAddress { IPAddress(tw_udp_destination(handle)) }
+
+    package func send(_ bytes: UnsafeRawBufferPointer, to peer: Endpoint, from source: IPAddress = .any) {
+        var (address, source) = (peer.dualStack, source.asIPv6)
+        tw_udp_send(handle, bytes.baseAddress, bytes.count, &address, &source)
     }
 
     /// How many datagrams the kernel threw away because they came faster than they were read.
@@ -49,7 +55,7 @@ extension Failure {
             case EACCES: "Ports below 1024 need privileges: choose a higher one with \(option)."
             case EADDRNOTAVAIL, EINVAL:
                 "Give --bind one of this machine's addresses; 'ip address' lists them."
-            case EAFNOSUPPORT: "The kernel needs IPv6 sockets even for IPv4: boot it without ipv6.disable=1."
+            case EAFNOSUPPORT: "This kernel has no IPv6: give --bind an IPv4 address, or leave it out."
             default: "Check --bind and \(option)."
             }
         self.init(.failed, "Cannot listen on \(transport) \(endpoint): \(error). \(cure)")

@@ -42,7 +42,7 @@ struct Handshakes {
         guard admission.mayExamine(hello, at: now) else { return false }
         switch listener.examine(datagram, from: hello.bytes, period: admission.period) {
         case .junk: return false
-        case .challenge(let request): socket.send(request, to: hello.peer)
+        case .challenge(let request): socket.send(request, to: hello.peer, from: socket.destination)
         case .verified:
             guard admission.mayStart(hello, at: now) else { return false }
             start(hello, at: now)
@@ -67,7 +67,7 @@ struct Handshakes {
         case .closed: entries.remove(at: index).peer.flush(through: socket)
         case .refused:
             if let alert = peer.connection.takeOutput() { entries[index].refusal = Array(alert) }
-            entries[index].refusal?.withUnsafeBytes { socket.send($0, to: endpoint) }
+            entries[index].refusal?.withUnsafeBytes { socket.send($0, to: endpoint, from: peer.source) }
         }
         return nil
     }
@@ -88,7 +88,9 @@ struct Handshakes {
         {
             entries.remove(at: index)
         }
-        let peer = Peer(at: hello.peer, connection: listener.accept(), expiry: now + Self.lifetime)
+        let peer = Peer(
+            at: hello.peer, source: socket.destination, connection: listener.accept(),
+            expiry: now + Self.lifetime)
         entries.append(Entry(hello: hello, peer: peer))
         peer.flush(through: socket)
     }

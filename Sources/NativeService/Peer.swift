@@ -17,6 +17,8 @@ final class Peer {
     }
 
     let endpoint: Endpoint
+    /// The host's address that it dialled.
+    let source: IPAddress
     let connection: SecureConnection
     // One thread uses these, so the run-time checks are only cost.
     @exclusivity(unchecked) var role = Role.unproved
@@ -24,8 +26,9 @@ final class Peer {
     /// What it was told when it asked to pair, in case it asks again.
     @exclusivity(unchecked) var answer: PairingAnswer?
 
-    init(at endpoint: Endpoint, connection: consuming SecureConnection, expiry: Seconds) {
+    init(at endpoint: Endpoint, source: IPAddress, connection: consuming SecureConnection, expiry: Seconds) {
         self.endpoint = endpoint
+        self.source = source
         self.connection = connection
         self.expiry = expiry
     }
@@ -38,7 +41,7 @@ final class Peer {
     }
 
     func flush(through socket: DatagramSocket) {
-        if let datagram = connection.takeOutput() { socket.send(datagram, to: endpoint) }
+        if let datagram = connection.takeOutput() { socket.send(datagram, to: endpoint, from: source) }
     }
 }
 

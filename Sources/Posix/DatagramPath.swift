@@ -3,7 +3,7 @@ import Glibc
 
 /// A client's UDP socket for one peer. It never blocks.
 ///
-/// It is not connected, because a host with several addresses may answer from another than the one asked.
+/// It is not connected, because a host of release 0.1.0 may answer from another address than the one asked.
 package final class DatagramPath: Sendable {
     package let peer: Endpoint
     package let socket: Descriptor

@@ -1,4 +1,4 @@
-// The host's one dual-stack UDP socket.
+// Serves a UDP socket of either family. IPv4 addresses come and go in their mapped form.
 #pragma once
 
 #include <netinet/in.h>
@@ -13,12 +13,16 @@ typedef struct tw_udp tw_udp;
 typedef void (*tw_datagram_handler)(void *context, const uint8_t *bytes, size_t length,
                                     const struct sockaddr_in6 *peer, double now);
 
-// Binds, and replaces a port of 0 in `address` by the one chosen. Returns 0 or a negative errno.
-int tw_udp_open(struct sockaddr_in6 *address, tw_udp **result);
+// Borrows a bound socket, which must outlive the result. Returns 0 or a negative errno.
+int tw_udp_open(int socket, bool is_ipv4, bool is_wildcard, tw_udp **result);
 // Starts reading. With `busy_poll` the loop spins on the socket instead of sleeping.
 int tw_udp_serve(tw_udp *udp, tw_loop *loop, bool busy_poll, tw_datagram_handler handler, void *context);
-// Never waits: a datagram that finds no room is lost, as it could be on the way.
-void tw_udp_send(const tw_udp *udp, const void *bytes, size_t length, const struct sockaddr_in6 *peer);
+// For a handler: the address that its datagram came to, or :: if the socket has only one.
+struct in6_addr tw_udp_destination(tw_udp *udp);
+// Never waits: a datagram that finds no room is lost, as it could be on the way. With a `source` of ::, or
+// one that cannot be sent from, the kernel chooses.
+void tw_udp_send(const tw_udp *udp, const void *bytes, size_t length, const struct sockaddr_in6 *peer,
+                 const struct in6_addr *source);
 // How many datagrams the kernel threw away before they could be read.
 uint32_t tw_udp_overflows(const tw_udp *udp);
 void tw_udp_close(tw_udp *udp);
