@@ -8,6 +8,8 @@ package struct Desktop: Sendable {
         package let command: String
         package let control: Profile.Control
         package let sender: Sender
+        /// When the finger came down, or a little before.
+        package let time: Seconds
     }
 
     private struct Hold {

@@ -5,6 +5,8 @@ package enum Drop: String, Error, CaseIterable, Sendable {
     case wrongLength, unknownType, unknownButton, badNumber, notAllowed, noSession, hostFull
     /// A frame that was repeated or overtaken.
     case outdated
+    /// A frame that was made longer ago than a session may be silent.
+    case late
     /// A DTLS record that was forged or repeated, or belongs to no connection.
     case notAuthentic
 

@@ -1,3 +1,4 @@
+import Basics
 import Wire
 
 /// What a session remembers of its frames, in order to take each edge once and no frame twice.
@@ -15,6 +16,7 @@ struct FrameStream: Sendable {
     /// The classic numbers in the last held list, and those of them that were pressed on an earlier layout.
     var listed = ControlSet()
     var outdated = ControlSet()
+    var ageGuess = AgeGuess()
 
     init(opening frame: Frame, token: UInt32) {
         self.token = token
@@ -29,4 +31,9 @@ struct FrameStream: Sendable {
 
     /// A client that uses the classic numbers cannot tell that the layout has changed under its fingers.
     mutating func ignoreWhatIsHeld() { outdated = listed }
+}
+
+extension Frame {
+    /// Nil without a date. One from the future is by the clock of an earlier host.
+    func age(at now: Seconds) -> Seconds? { date.map { max(HostTime(seconds: now).seconds(since: $0), 0) } }
 }

@@ -9,7 +9,11 @@ package struct Session: Sendable {
     package let number: Int
     package internal(set) var sender: Sender
     package private(set) var packets: RateMeter
+    /// When the last packet arrived, and when the newest was made.
     private(set) var lastHeard: Seconds
+    private var lastMade: Seconds
+    /// An edge is repeated until it is taken, so all that is sure is that it followed the last frame without it.
+    private var pressedAfter: Seconds
     private let timeout: Seconds
     package private(set) var attitude: Attitude?
     package private(set) var layout: Layout
@@ -35,7 +39,7 @@ package struct Session: Sendable {
         self.layout = layout
         self.stream = stream
         packets = RateMeter(since: now)
-        lastHeard = now
+        (lastHeard, lastMade, pressedAfter) = (now, now, now)
         timeout = stream == nil ? ClassicPacket.timeout : Frame.timeout
         injector = MotionInjector(settings: settings, guardsVertical: stream != nil)
         packets.count(at: now)
@@ -52,10 +56,10 @@ package struct Session: Sendable {
     package var gamepad: UInt8? { layout.needsGamepad ? playerNumber : nil }
 
     /// When silence ends it.
-    var deadline: Seconds { lastHeard + timeout }
+    var deadline: Seconds { lastMade + timeout }
 
-    mutating func hear(at now: Seconds) {
-        lastHeard = now
+    mutating func hear(at now: Seconds, age: Seconds = 0) {
+        (lastHeard, lastMade, pressedAfter) = (now, max(lastMade, now - age), min(lastMade, now - age))
         packets.count(at: now)
     }
 
@@ -82,7 +86,7 @@ package struct Session: Sendable {
             guard down, isFresh else { return }
             let pressed = layout.profile.controls[Int(control)]
             desktop.commandPresses.append(
-                Desktop.CommandPress(command: name, control: pressed, sender: sender))
+                Desktop.CommandPress(command: name, control: pressed, sender: sender, time: pressedAfter))
         case .nothing, .directions, .stick:
             break
         }

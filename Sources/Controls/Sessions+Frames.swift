@@ -32,9 +32,13 @@ extension Sessions {
             end(.replaced, at: index)
             return open(for: frame, from: sender, at: now)
         }
-        all[index].sender = sender
-        all[index].hear(at: now)
         all[index].stream?.sequence = frame.sequence
+        let age =
+            frame.age(at: now) ?? all[index].stream?.ageGuess.age(of: frame, over: sender.transport, at: now)
+            ?? 0
+        guard age < Frame.timeout else { return answer(frame, for: index, .late) }
+        all[index].sender = sender
+        all[index].hear(at: now, age: age)
         if frame.session != 0 { all[index].apply(received, &desktop) }
         var outcome = answer(frame, for: index)
         if frame.isGoodbye {
@@ -57,6 +61,8 @@ extension Sessions {
             return FrameOutcome(drop: .notAllowed)
         }
         guard frame.session == 0, !frame.isGoodbye else { return refuse(frame, of: sender, .noSession) }
+        // The refusal tells the time, which is all that a client lacks whose clock stood while it slept.
+        guard frame.age(at: now) ?? 0 < Frame.timeout else { return refuse(frame, of: sender, .late) }
         // So that a reloaded page gets its own gamepad back.
         end(.replaced) { $0.sender.device == device && now - $0.lastHeard > Self.abandonedAfter }
         do {

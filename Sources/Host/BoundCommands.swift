@@ -28,7 +28,7 @@ final class BoundCommands {
         guard let device = press.sender.device.flatMap({ devices.device(String($0)) }) else {
             return complain(of: press, "runs a command, which only paired devices may do.")
         }
-        let caller = Caller(rights: device.rights, device: device.id, givenAt: uptime())
+        let caller = Caller(rights: device.rights, device: device.id, givenAt: press.time)
         errands.run(for: device.id) { [router] in
             let json = Array((press.control.arguments?.json ?? "").utf8)
             return try router.call(press.command, json: json, from: caller, at: uptime()).get()

@@ -61,6 +61,7 @@ struct Announcer {
         case .unknownButton: "Dropped a packet from \(peer): unknown button."
         case .badNumber: "Dropped a packet from \(peer): a number in it is not finite, or absurd."
         case .notAuthentic: "Dropped a packet from \(peer): it is forged, repeated, or of no DTLS connection."
+        case .late: "Dropped a packet from \(peer): it was on its way for too long."
         case .noSession, .outdated: "Dropped a packet from \(peer): it belongs to no session."
         }
     }

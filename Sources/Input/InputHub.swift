@@ -81,8 +81,8 @@ package final class InputHub: @unchecked Sendable {
             let level = output.rumble(ofGamepad: acknowledgement.gamepad, at: now)
             (acknowledgement.strongRumble, acknowledgement.weakRumble) = (level.strong, level.weak)
         }
-        acknowledgement.encode(into: reply)
-        return Acknowledgement.size
+        acknowledgement.time = HostTime(seconds: now)
+        return acknowledgement.encode(into: reply)
     }
 
     /// Lets a device send frames, or takes its changed settings.
@@ -141,7 +141,7 @@ package final class InputHub: @unchecked Sendable {
         do {
             let owesPong = try sessions.receive(classic: bytes, from: peer, at: now)
             deliver(at: now)
-            if owesPong { pong.withUnsafeBytes { socket.send($0, to: peer) } }
+            if owesPong { pong.withUnsafeBytes { socket.send($0, to: peer, from: socket.destination) } }
         } catch {
             deliver(at: now)
             announcer.record(error, from: Sender(.classic, from: peer), at: now)

@@ -36,6 +36,7 @@ package struct FrameSender: Sendable {
     private var edges = EdgeQueue()
     private var pose: Pose?
     private var roundTrips = RoundTrips()
+    private var hostClock = HostClock()
     /// Whether there is something that no frame has told yet.
     private var hasNews = true
     /// The sequence numbers of the first frame of this phase, and of the first with the latest news.
@@ -90,6 +91,7 @@ package struct FrameSender: Sendable {
 
     package mutating func receive(_ answer: Acknowledgement, at now: Seconds) {
         guard answer.client == frame.client, answer.sequence.isNotBefore(firstSequence) else { return }
+        hostClock.take(answer.time, isSameHost: hasSession, at: now)
         if phase == .opening {
             isHostFull = answer.status == .full
             if answer.status == .live { open(with: answer, at: now) }
@@ -112,6 +114,7 @@ package struct FrameSender: Sendable {
         (hasNews, lastSent) = (false, now)
         roundTrips.start(frame.sequence, at: now)
         frame.roundTrip = roundTrips.onTheWire
+        frame.date = hostClock.time(at: now)
         frame.firstEdge = edges.taken
         if centre == .unset, let pose { centre = .pending(pose, since: frame.sequence) }
         var (shown, edgeLimit) = (pose, Frame.listLimit)

@@ -7,6 +7,7 @@
  * @property {number} sequence
  * @property {number} revision Of the profile that the controls are counted in.
  * @property {boolean} goodbye
+ * @property {number | null} date When it was made, in milliseconds of the host's clock.
  * @property {number} pictureRotation In quarter turns.
  * @property {number} sensorTime Microseconds.
  * @property {number[] | null} attitude w, x, y, z.
@@ -32,6 +33,7 @@
  * @property {number} edgesTaken
  * @property {number} strongRumble
  * @property {number} weakRumble
+ * @property {number} [time] When it left, in milliseconds of the host's clock.
  */
 
 export const Status = { live: 0, over: 1, full: 2 };
@@ -39,20 +41,24 @@ export const MOST_EDGES = 255;
 
 const VERSION = 1;
 const Type = { input: 1, ack: 2 };
-const Flag = { attitude: 1, rates: 2, acceleration: 4, goodbye: 8 };
+const Flag = { attitude: 1, rates: 2, acceleration: 4, goodbye: 8, dated: 16 };
+const DATE_MARK = 255;
 const FIXED_SIZE = 102;
 const ACK_SIZE = 26;
 
 /** @param {Frame} frame */
 export function encodeFrame(frame) {
   const { attitude, rates, rotationSum, acceleration, axes, held, edges } = frame;
-  const bytes = new Uint8Array(FIXED_SIZE + 5 * axes.length + held.length + 2 * edges.length);
+  const dated = typeof frame.date === "number";
+  const axisCount = axes.length + (dated ? 1 : 0);
+  const bytes = new Uint8Array(FIXED_SIZE + 5 * axisCount + held.length + 2 * edges.length);
   const view = new DataView(bytes.buffer);
   const flags =
     (attitude ? Flag.attitude : 0) |
     (rates ? Flag.rates : 0) |
     (acceleration ? Flag.acceleration : 0) |
-    (frame.goodbye ? Flag.goodbye : 0);
+    (frame.goodbye ? Flag.goodbye : 0) |
+    (dated ? Flag.dated : 0);
   bytes.set([VERSION, Type.input, flags, frame.pictureRotation]);
 
   const time = [frame.sensorTime % 2 ** 32, Math.floor(frame.sensorTime / 2 ** 32)];
@@ -64,9 +70,14 @@ export function encodeFrame(frame) {
   if (rates) rates.forEach((value, i) => view.setFloat32(48 + 4 * i, value, true));
   if (rotationSum) rotationSum.forEach((value, i) => view.setFloat64(72 + 8 * i, value, true));
   view.setUint16(96, frame.roundTrip, true);
-  bytes.set([frame.recentreCount, axes.length, held.length, edges.length], 98);
+  bytes.set([frame.recentreCount, axisCount, held.length, edges.length], 98);
 
   let offset = FIXED_SIZE;
+  if (dated) {
+    bytes[offset] = DATE_MARK;
+    view.setUint32(offset + 1, Number(frame.date), true);
+    offset += 5;
+  }
   for (const axis of axes) {
     bytes[offset] = axis.control;
     view.setInt16(offset + 1, axis.x, true);
@@ -99,5 +110,6 @@ export function decodeAck(buffer) {
     edgesTaken: view.getUint32(20, true),
     strongRumble: view.getUint8(24),
     weakRumble: view.getUint8(25),
+    ...(view.byteLength >= ACK_SIZE + 4 && { time: view.getUint32(ACK_SIZE, true) }),
   };
 }

@@ -6,6 +6,8 @@ import { MOST_EDGES, Status } from "./frame.js";
 
 /** Either side gives a session up after this much silence. */
 export const SILENCE = 1500;
+/** Slower than any real clock drifts, so that the page's idea of the host's clock never gets ahead. */
+const CLOCK_RATE = 0.999;
 
 export class Session {
   /** @param {number} client Tells this page from others of the same device. */
@@ -30,6 +32,8 @@ export class Session {
     this.unanswered = new Map();
     /** When the last answered frame left. An answer that sat in a queue says nothing of the present. */
     this.provenAt = 0;
+    /** @type {{time: number, at: number} | null} What the host's clock read, and when the page heard of it. */
+    this.told = null;
   }
 
   /**
@@ -89,6 +93,7 @@ export class Session {
       session: this.id,
       sequence: this.sequence,
       revision: this.revision,
+      date: this.hostTime(now),
       roundTrip: Math.min(Math.ceil(this.roundTrip * 10), 0xffff),
       recentreCount: this.recentreCount,
       axes: [...this.axes].map(([control, { x, y }]) => ({ control, x: Math.round(x), y: Math.round(y) })),
@@ -111,6 +116,10 @@ export class Session {
       if (sequence > ack.sequence) break;
       this.unanswered.delete(sequence);
     }
+    // A reading that is behind was delayed, unless it may come from another host. The clock wraps at 32 bits.
+    if (ack.time !== undefined && (this.id === 0 || ((ack.time - Number(this.hostTime(now))) | 0) >= 0)) {
+      this.told = { time: ack.time, at: now };
+    }
     if (ack.status !== Status.live) {
       this.restart(now, ack.status === Status.full ? "full" : "connecting");
       return false;
@@ -126,6 +135,14 @@ export class Session {
     this.roundTrip = this.roundTrip === 0 ? sample : this.roundTrip + (sample - this.roundTrip) / 4;
     this.firstEdge += this.edges.splice(0, ack.edgesTaken - this.firstEdge).length;
     return true;
+  }
+
+  /**
+   * What the host's clock reads at least.
+   * @param {number} now
+   */
+  hostTime(now) {
+    return this.told && (this.told.time + (now - this.told.at) * CLOCK_RATE) >>> 0;
   }
 
   /** @param {number} now */

@@ -1,6 +1,6 @@
 /// The host's answer to a frame. It leaves after the frame's events are written.
 package struct Acknowledgement: Equatable, Sendable {
-    package static let size = 26
+    package static let size = 30
     private static let type: UInt8 = 2
 
     package enum Status: UInt8, Sendable {
@@ -22,6 +22,8 @@ package struct Acknowledgement: Equatable, Sendable {
     package var gamepad: UInt8 = 0
     package var strongRumble: UInt8 = 0
     package var weakRumble: UInt8 = 0
+    /// When it left. Release 0.1.0 does not tell.
+    package var time: HostTime?
 
     package init(_ status: Status, answering frame: Frame, revision: UInt32) {
         self.status = status
@@ -46,10 +48,11 @@ package struct Acknowledgement: Equatable, Sendable {
         edgesTaken = try reader.read()
         strongRumble = try reader.read()
         weakRumble = try reader.read()
+        if reader.remaining >= 4 { time = HostTime(milliseconds: try reader.read()) }
     }
 
-    /// Fills the first `size` bytes.
-    package func encode(into bytes: UnsafeMutableRawBufferPointer) {
+    /// Needs room for `size` bytes, and returns how many it has filled.
+    package func encode(into bytes: UnsafeMutableRawBufferPointer) -> Int {
         precondition(bytes.count >= Self.size)
         (bytes[0], bytes[1], bytes[2], bytes[3]) = (Frame.version, Self.type, status.rawValue, gamepad)
         let words: InlineArray = [client, session, sequence, revision, edgesTaken]
@@ -57,5 +60,8 @@ package struct Acknowledgement: Equatable, Sendable {
             bytes.storeBytes(of: words[index].littleEndian, toByteOffset: 4 + 4 * index, as: UInt32.self)
         }
         (bytes[24], bytes[25]) = (strongRumble, weakRumble)
+        guard let time else { return 26 }
+        bytes.storeBytes(of: time.milliseconds.littleEndian, toByteOffset: 26, as: UInt32.self)
+        return Self.size
     }
 }

@@ -31,6 +31,8 @@ package struct Frame: Equatable, Sendable {
     package var roundTrip: UInt16 = 0
     package var recentreCount: UInt8 = 0
     package var isGoodbye = false
+    /// When it was made, or a little before.
+    package var date: HostTime?
 
     package init() {}
 
@@ -69,6 +71,8 @@ package struct Frame: Equatable, Sendable {
     }
 
     static let type: UInt8 = 1
+    /// The date poses as an axis of this control, which hosts that know no dates pass over.
+    static var dateMark: UInt8 { 255 }
 
     struct Flags: OptionSet {
         let rawValue: UInt8
@@ -77,6 +81,7 @@ package struct Frame: Equatable, Sendable {
         static var gyro: Flags { Flags(rawValue: 2) }
         static var acceleration: Flags { Flags(rawValue: 4) }
         static var goodbye: Flags { Flags(rawValue: 8) }
+        static var dated: Flags { Flags(rawValue: 16) }
     }
 
     /// The lists must be within their limits.
@@ -85,6 +90,7 @@ package struct Frame: Equatable, Sendable {
         if attitude != nil { flags.insert(.attitude) }
         if gyro != nil { flags.insert(.gyro) }
         if acceleration != nil { flags.insert(.acceleration) }
+        if date != nil { flags.insert(.dated) }
 
         var bytes = [Self.version, Self.type, flags.rawValue, pictureRotation]
         for word in [client, session, sequence, revision, firstEdge] { bytes.append(littleEndian: word) }
@@ -94,7 +100,12 @@ package struct Frame: Equatable, Sendable {
         for index in 0..<3 { bytes.append(littleEndian: acceleration?[index].bitPattern ?? 0) }
         for index in 0..<3 { bytes.append(littleEndian: gyro?.sum[index].bitPattern ?? 0) }
         bytes.append(littleEndian: roundTrip)
-        bytes += [recentreCount, UInt8(axes.count), UInt8(held.count), UInt8(edges.count)]
+        let axisCount = axes.count + (date == nil ? 0 : 1)
+        bytes += [recentreCount, UInt8(axisCount), UInt8(held.count), UInt8(edges.count)]
+        if let date {
+            bytes.append(Self.dateMark)
+            bytes.append(littleEndian: date.milliseconds)
+        }
         for axis in axes {
             bytes.append(axis.control)
             bytes.append(littleEndian: axis.x)

@@ -44,9 +44,16 @@ package struct ReceivedFrame {
 
         frame.roundTrip = try reader.read()
         frame.recentreCount = try reader.read()
-        let axisCount = Int(try reader.read(UInt8.self))
+        var axisCount = Int(try reader.read(UInt8.self))
         let heldCount = Int(try reader.read(UInt8.self))
         let edgeCount = Int(try reader.read(UInt8.self))
+        if flags.contains(.dated), axisCount > 0, reader.remaining > 0,
+            bytes[Self.fixedSize] == Frame.dateMark
+        {
+            _ = try reader.read(UInt8.self)
+            frame.date = HostTime(milliseconds: try reader.read())
+            axisCount -= 1
+        }
         axes = try reader.slice(axisCount * Self.axisSize)
         held = try reader.slice(heldCount)
         edges = try reader.slice(edgeCount * Self.edgeSize)

@@ -1,7 +1,11 @@
 import contextlib
+import fcntl
 import select
 import socket
+import sys
+import termios
 import threading
+import time
 
 import pytest
 
@@ -71,6 +75,9 @@ class Network:
         self.port = port
         self.flowing = threading.Event()
         self.flowing.set()
+        # Bytes a second towards the host, if they are limited, and how many are queued then.
+        self.uplink = None
+        self.queued = 0
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.proxy = {"server": f"http://127.0.0.1:{self.listener.getsockname()[1]}", "bypass": "<-loopback>"}
         threading.Thread(target=self.accept, daemon=True).start()
@@ -88,11 +95,17 @@ class Network:
                 phone.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
                 while True:
                     for source in select.select([phone, host], [], [])[0]:
-                        if not (data := source.recv(65536)):
+                        if not (data := source.recv(100 if source is phone and self.uplink else 65536)):
                             return
                         if source is phone:
                             self.flowing.wait()
+                            self.pace(phone, len(data))
                         (host if source is phone else phone).sendall(data)
+
+    def pace(self, phone, size):
+        if rate := self.uplink:
+            time.sleep(size / rate)
+            self.queued = int.from_bytes(fcntl.ioctl(phone, termios.FIONREAD, bytes(4)), sys.byteorder)
 
     def close(self):
         self.flowing.set()

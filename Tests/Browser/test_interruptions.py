@@ -86,6 +86,18 @@ def test_presses_in_a_stalled_connection_never_arrive(desk, network, sockets):
     expect_nothing_but_a_new_tap(desk, phone)
 
 
+def test_a_press_that_crawls_up_a_slow_link_is_not_played(desk, network):
+    phone = hold(desk, proxy=network.proxy)
+    network.uplink = 2000
+    wait_for(lambda: network.queued > 2 * network.uplink, "a queue of two seconds")
+    phone.tap("A")
+    phone.lift("F")
+    # The frames never pause, so only their dates can tell the host.
+    desk.events.expect("held", set())
+    network.uplink = None
+    expect_nothing_but_a_new_tap(desk, phone)
+
+
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["stopped", "killed"])
 def test_it_reconnects_to_a_restarted_host(desk, sockets, ending):
     phone = desk.player(sockets=sockets)

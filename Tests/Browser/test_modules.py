@@ -43,9 +43,27 @@ def test_frames_match_the_vectors(run, vector):
 @pytest.mark.parametrize("vector", VECTORS["acknowledgements"], ids=lambda vector: vector["name"])
 def test_acknowledgements_match_the_vectors(run, vector):
     good = list(bytes.fromhex(vector["hex"]))
-    variants = [good, [*good, 7], good[:-1], [2, *good[1:]], [1, 1, *good[2:]], [1, 2, 3, *good[3:]]]
+    variants = [good, [*good, 7], good[:25], [2, *good[1:]], [1, 1, *good[2:]], [1, 2, 3, *good[3:]]]
     decoded = run("return given.map(bytes => decodeAck(new Uint8Array(bytes).buffer))", variants)
     assert decoded == [vector["fields"]] * 2 + [None] * 4
+
+
+def test_frames_are_dated_by_the_quickest_answer_of_the_session(run):
+    assert run("""
+        const dates = [];
+        const hear = (now, fields) => {
+          const frame = session.nextFrame(now);
+          dates.push(frame.date);
+          session.acknowledge(ack(frame, fields), now);
+        };
+        hear(0, {time: 2 ** 32 - 500});
+        hear(1000, {time: 100});  // Delayed.
+        hear(1000, {time: 900});  // The page's clock stood.
+        hear(1000, {time: 900, status: 1});
+        hear(1000, {time: 7});  // Another host.
+        hear(1000, {});
+        return dates;
+    """) == [None, 499, 499, 900, 900, 7]
 
 
 def test_edges_are_resent_in_order_until_they_are_taken(run):

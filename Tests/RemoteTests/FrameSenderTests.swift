@@ -6,15 +6,6 @@ import Wire
 
 private let badWiFi = Simulation.Weather(loss: 0.3, duplicates: 0.1, jitter: 0.04)
 
-extension Simulation {
-    fileprivate static func connected(seed: Int = 0, _ weather: Weather = Weather()) -> Simulation {
-        var simulation = Simulation(seed: seed, weather)
-        simulation.turn(to: 0)
-        simulation.run(for: 10, until: \.sender.isSettled)
-        return simulation
-    }
-}
-
 @Suite struct FrameSenderTests {
     /// In odd runs the first attitude comes only once the session is open.
     @Test(arguments: 0..<4) func everyEdgeAndAllTravelArriveThroughLoss(batch: Int) throws {

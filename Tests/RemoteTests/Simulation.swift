@@ -13,6 +13,10 @@ struct Simulation {
         var duplicates = 0.0
         /// Each copy takes up to this long, which reorders them.
         var jitter: Seconds = 0
+        /// Each way.
+        var delay: Seconds = 0.001
+        /// The uplink carries one frame in this time, and queues the rest.
+        var uplinkGap: Seconds = 0
     }
 
     private typealias Flight = (arrival: Seconds, isForHost: Bool, bytes: [UInt8])
@@ -23,6 +27,9 @@ struct Simulation {
     var sender: FrameSender
     var weather: Weather
     var chance: Seeded
+    /// How far the client's clock is ahead of the host's.
+    var clientLead: Seconds = 0
+    var hostTellsTime = true
     private(set) var sessions = Simulation.host(seed: 1)
     private(set) var now: Seconds = 100
     /// What the desktop got: keys as in `+KEY_A`, and horizontal steps.
@@ -30,12 +37,20 @@ struct Simulation {
     private(set) var steps: [Int] = []
     private(set) var lastFrame = Frame()
     private var flights: [Flight] = []
+    private var uplinkFreeAt: Seconds = 0
 
     /// The sequence numbers start near the point where they wrap.
     init(seed: Int = 0, _ weather: Weather = Weather()) {
         self.weather = weather
         chance = Seeded(seed)
         sender = FrameSender(client: 9, sequence: .max - UInt32(chance.below(100)))
+    }
+
+    static func connected(seed: Int = 0, _ weather: Weather = Weather()) -> Simulation {
+        var simulation = Simulation(seed: seed, weather)
+        simulation.turn(to: 0)
+        simulation.run(for: 10, until: \.sender.isSettled)
+        return simulation
     }
 
     static func key(_ control: Int, isDown: Bool) -> String {
@@ -62,17 +77,20 @@ struct Simulation {
     }
 
     mutating func leave() {
-        sender.leave(at: now)
+        sender.leave(at: now + clientLead)
         run(for: 10, until: \.sender.hasLeft)
     }
 
     mutating func restartHost() { sessions = Self.host(seed: 1000) }
 
+    mutating func sleepClient(for span: Seconds) { (now, clientLead) = (now + span, clientLead - span) }
+
     mutating func run(for span: Seconds, until isDone: (Simulation) -> Bool = { _ in false }) {
         let end = now + span
         transmit()
         while now < end, !isDone(self) {
-            now = min(end, sender.deadline, flights.last?.arrival ?? .infinity)
+            // Rounding must not leave the client just short of its deadline for ever.
+            now = max(now.nextUp, min(end, sender.deadline - clientLead, flights.last?.arrival ?? .infinity))
             sessions.expire(at: now)
             while let flight = flights.last, flight.arrival <= now { land(flights.removeLast()) }
             collectReports()
@@ -95,13 +113,14 @@ struct Simulation {
     }
 
     private mutating func transmit() {
-        if let frame = sender.nextFrame(at: now) { launch(frame, isForHost: true) }
+        if let frame = sender.nextFrame(at: now + clientLead) { launch(frame, isForHost: true) }
     }
 
     private mutating func launch(_ bytes: [UInt8], isForHost: Bool) {
         guard !chance.chance(weather.loss) else { return }
+        if isForHost { uplinkFreeAt = max(uplinkFreeAt, now) + weather.uplinkGap }
         for _ in 0..<(chance.chance(weather.duplicates) ? 2 : 1) {
-            let arrival = now + 0.001 + chance.number(0...weather.jitter)
+            let arrival = (isForHost ? uplinkFreeAt : now) + weather.delay + chance.number(0...weather.jitter)
             // The next to arrive is last.
             let place = flights.firstIndex { $0.arrival <= arrival } ?? flights.count
             flights.insert((arrival, isForHost, bytes), at: place)
@@ -111,17 +130,20 @@ struct Simulation {
     private mutating func land(_ flight: Flight) {
         flight.bytes.withUnsafeBytes { bytes in
             guard flight.isForHost else {
-                if let answer = try? Acknowledgement(decoding: bytes) { sender.receive(answer, at: now) }
+                if let answer = try? Acknowledgement(decoding: bytes) {
+                    sender.receive(answer, at: now + clientLead)
+                }
                 return
             }
             if let received = try? ReceivedFrame(decoding: bytes) { lastFrame = received.frame }
-            guard let answer = sessions.receive(frame: bytes, from: Self.client, at: now).acknowledgement
+            guard var answer = sessions.receive(frame: bytes, from: Self.client, at: now).acknowledgement
             else {
                 return
             }
             var reply = [UInt8](repeating: 0, count: Acknowledgement.size)
-            reply.withUnsafeMutableBytes(answer.encode(into:))
-            launch(reply, isForHost: false)
+            if hostTellsTime { answer.time = HostTime(seconds: now) }
+            let size = reply.withUnsafeMutableBytes(answer.encode(into:))
+            launch(Array(reply[..<size]), isForHost: false)
         }
     }
 

@@ -17,6 +17,7 @@ private struct Vectors: Decodable {
 
         let client, session, sequence, revision, firstEdge: UInt32
         let sensorTime: UInt64
+        let date: UInt32?
         let attitude: SIMD4<Float>?
         let rates, acceleration: SIMD3<Float>?
         let rotationSum: SIMD3<Double>?
@@ -35,6 +36,7 @@ private struct Vectors: Decodable {
             frame.gyro = rates.map { Frame.Gyro(rates: $0, sum: rotationSum!) }
             (frame.pictureRotation, frame.recentreCount) = (pictureRotation, recentreCount)
             (frame.roundTrip, frame.isGoodbye) = (roundTrip, goodbye)
+            frame.date = date.map(HostTime.init(milliseconds:))
             return frame
         }
     }
@@ -77,16 +79,17 @@ private func decode(_ bytes: [UInt8]) throws -> Frame {
         #expect(vectors.count >= 4)
         for vector in vectors {
             let ack = try (vector.bytes + [9, 9]).withUnsafeBytes(Acknowledgement.init(decoding:))
-            let fields: [String: UInt32] = [
+            var fields: [String: UInt32] = [
                 "status": UInt32(ack.status.rawValue), "gamepad": UInt32(ack.gamepad), "client": ack.client,
                 "session": ack.session, "sequence": ack.sequence, "revision": ack.revision,
                 "edgesTaken": ack.edgesTaken,
                 "strongRumble": UInt32(ack.strongRumble), "weakRumble": UInt32(ack.weakRumble),
             ]
+            fields["time"] = ack.time?.milliseconds
             #expect(fields == vector.fields)
             var bytes = [UInt8](repeating: 0, count: Acknowledgement.size)
-            bytes.withUnsafeMutableBytes(ack.encode(into:))
-            #expect(bytes == vector.bytes)
+            let size = bytes.withUnsafeMutableBytes(ack.encode(into:))
+            #expect(Array(bytes[..<size]) == vector.bytes)
         }
     }
 
@@ -99,6 +102,14 @@ private func decode(_ bytes: [UInt8]) throws -> Frame {
         let axes = [Frame.Axis](repeating: Frame.Axis(control: 0, x: 0, y: 0), count: Frame.axisLimit + 1)
         #expect(throws: Malformed.wrongLength) { try decode(Frame().bytes(axes: axes)) }
         #expect(throws: Malformed.unknownType) { try decode([2] + bytes.dropFirst()) }
+    }
+
+    @Test func theFlagAloneMakesNoDate() throws {
+        for axes in [[], [Frame.Axis(control: 254, x: 1, y: 2)]] {
+            var bytes = Frame().bytes(axes: axes, held: [255])
+            bytes[2] |= 16
+            #expect(try decode(bytes) == Frame())
+        }
     }
 
     @Test func numbersThatNoSensorGivesAreRefused() {

@@ -39,8 +39,8 @@ extension Subject {
 
     private static func encoded(_ acknowledgement: Acknowledgement) -> [UInt8] {
         var bytes = [UInt8](repeating: 0, count: Acknowledgement.size)
-        bytes.withUnsafeMutableBytes(acknowledgement.encode)
-        return bytes
+        let size = bytes.withUnsafeMutableBytes(acknowledgement.encode)
+        return Array(bytes[..<size])
     }
 
     /// Opens a session, moves and presses.
@@ -53,6 +53,7 @@ extension Subject {
             frame.gyro = Frame.Gyro(rates: SIMD3(1, 2, 3), sum: SIMD3(repeating: Double(angle)))
             frame.acceleration = SIMD3(0, 0, 1)
             frame.firstEdge = UInt32(turn)
+            if turn > 1 { frame.date = HostTime(seconds: 100) }
             return frame.bytes(
                 axes: [2, 6, 17].map { Frame.Axis(control: $0, x: 9000 * Int16(turn), y: -32768) },
                 held: [turn], edges: [Frame.Edge(control: 0, isDown: turn % 2 == 1)])
