@@ -60,8 +60,8 @@ def test_the_port_is_opened_only_on_request_and_only_on_loopback(user):
         return {line.split()[3] for line in listing.splitlines()} - {"*:1234"}
 
     assert udp_addresses() == set()
-    assert udp_addresses("--dsu") == {"[::ffff:127.0.0.1]:26760"}
-    assert udp_addresses("--dsu", "--dsu-port", "4321") == {"[::ffff:127.0.0.1]:4321"}
+    assert udp_addresses("--dsu") == {"127.0.0.1:26760"}
+    assert udp_addresses("--dsu", "--dsu-port", "4321") == {"127.0.0.1:4321"}
 
 
 def test_a_port_that_is_wrong_or_taken_is_explained(user):

@@ -11,6 +11,9 @@ from lossy import UP, LossyProxy
 from native import DATA, GAIN
 from programs import wait_for
 
+# The record around a frame, its fixed part and its date.
+BARE_FRAME = 29 + 102 + 5
+
 
 def tapping(seed, count):
     """Rows that turn steadily right, while one button changes in each. Also the edges that they make."""
@@ -38,11 +41,11 @@ def test_every_edge_and_all_travel_arrive_through_30_percent_loss(rig, seed, cou
 def test_an_interrupted_client_still_delivers_its_last_edges(rig, proxy):
     def drops(way, datagram):
         # Only frames with the two edges of the tap and nothing held are this long.
-        if (way, datagram[0], len(datagram)) == (UP, DATA, 29 + 102 + 4):
+        if (way, datagram[0], len(datagram)) == (UP, DATA, BARE_FRAME + 4):
             stalled.append(datagram)
             if len(stalled) == 1:
                 replay.process.send_signal(signal.SIGINT)
-        return (way, datagram[0]) == (UP, DATA) and len(datagram) > 29 + 102 and len(stalled) < 6
+        return (way, datagram[0]) == (UP, DATA) and len(datagram) > BARE_FRAME and len(stalled) < 6
 
     stalled = []
     proxy.drops = drops
@@ -83,7 +86,7 @@ def test_a_client_whose_address_changes_keeps_its_session(rig, proxy):
 def test_a_client_comes_back_to_a_restarted_host_with_no_old_press_and_no_jump(rig, proxy, how):
     # It turns far and taps K once the host can no longer hear it, and holds P from then on.
     replay = rig.replay(rig.link(), (0, 0, ""), (0.3, 1, "K"), (0.3, 1, "P"), (600, 1, "P"), via=proxy)
-    proxy.drops = lambda way, datagram: (way, datagram[0]) == (UP, DATA) and len(datagram) > 29 + 102
+    proxy.drops = lambda way, datagram: (way, datagram[0]) == (UP, DATA) and len(datagram) > BARE_FRAME
     wait_for(lambda: proxy.lost >= 3)
     rig.host.stop(how)
     proxy.drops = lambda way, datagram: False
