@@ -39,7 +39,8 @@ def test_losing_control_in_mid_press_releases_the_key_at_once(site, transport, c
     line = admin.connect()
     player, stream = play(phone, transport)
     player.send(("I", 1))
-    line.send(admin.wording("POST", f"/call?cmd=devices.{change}", {"id": phone.id, "rights": ["relay"]}))
+    rights = {"rights": ["relay"]} if change == "grant" else {}
+    line.send(admin.wording("POST", f"/call?cmd=devices.{change}", {"id": phone.id} | rights))
     assert line.response().status == 200
     assert site.events.edges == tap("I")
     assert "right to control was revoked" in site.host.wait_for_log("left: .*")[0]
