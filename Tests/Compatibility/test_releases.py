@@ -14,6 +14,7 @@ import brickd
 import conversations
 import dsu
 from events import Events
+from phones import Phone, attitude
 from programs import BIN, PATIENCE, ROOT
 from web import Browser, Player
 
@@ -97,6 +98,18 @@ def test_a_paired_page_and_a_native_client_still_play(heir, tmp_path):
     link = f"https://127.0.0.1:{heir.host.port}/#{heir.recorded['linkSecret']}"
     replay = heir.user.run("replay", "-", "--link", link, input="roll,pitch,yaw,buttons\n0,0,0,A\n")
     assert (replay.returncode, events.edges) == (0, COPY * 2), replay.stderr
+
+
+@pytest.mark.parametrize("release", [RELEASES["0.1.0"]])
+def test_a_calibration_in_a_profile_still_fits_at_the_devices_own_sensitivity(heir):
+    page = heir.start_host()
+    page.cookies = heir.recorded["cookies"]
+    phone = Phone(page).join()
+    phone.sense(1, attitude())
+    # A quarter of the 40° screen, which is the desktop's right half. The filter needs time to get there.
+    for step in range(1, 30):
+        phone.sense(step * 50_000, attitude(yaw=-10))
+    assert heir.user.json("status")["cursor"]["x"] == pytest.approx(0.875, abs=0.002)
 
 
 @each_release
