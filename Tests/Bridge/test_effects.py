@@ -19,6 +19,7 @@ def document(name, action="KEY_X", **fields):
 # What a caller without admin tries, and the right that lets it through. With None, nobody gets through.
 # The owner's phone is device 1. The host plays with 'vault', and that phone with 'owners'.
 ATTEMPTS = {
+    "backup.restore": [({"id": "0"}, None)],
     "commands": [({}, "any")],
     "dashboard": [({}, None)],
     "device.get": [({}, "any")],
