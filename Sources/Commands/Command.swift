@@ -41,27 +41,24 @@ package struct Command: Sendable {
     package let worksOffline: Bool
     /// The longest that it waits for a relay or a phone. Nil if it waits for neither.
     package let timeLimit: Seconds?
-    private let arguments: [Argument]?
+    private let arguments: [Argument]
     /// Reads the arguments, and returns the work that is to be done with them.
     let bind: @Sendable ([UInt8], Caller) throws(Failure) -> () throws -> [UInt8]
 
     /// Any field beyond `takes` is refused: by `work` if it is in `refusesItself`, and else here. `work` runs on
     /// a worker thread, never on the input loop, so it may wait for a disk or a relay.
     package init<Arguments: Decodable & SendableMetatype, Reply: Encodable & SendableMetatype>(
-        _ name: String, right: Right?, summary: String, takes arguments: [Argument]? = nil,
+        _ name: String, right: Right?, summary: String, takes arguments: [Argument] = [],
         refusesItself: [String] = [], effect: Effect? = nil, returnsSecret: Bool = false,
         worksOffline: Bool = false, timeLimit: Seconds? = nil,
         work: @escaping @Sendable (Arguments, Caller) throws -> Reply
     ) {
-        let arguments = Arguments.self == Empty.self ? [] : arguments
         (self.name, self.right, self.summary, self.arguments) = (name, right, summary, arguments)
         (self.effect, self.returnsSecret, self.worksOffline) = (effect, returnsSecret, worksOffline)
         self.timeLimit = timeLimit
         bind = { json, caller throws(Failure) in
-            if let arguments {
-                let given = try JSON.fieldNames(in: json).filter { !refusesItself.contains($0) }
-                try refuseUnknown("field", in: given, known: arguments.map(\.name), of: "'\(name)'")
-            }
+            let given = try JSON.fieldNames(in: json).filter { !refusesItself.contains($0) }
+            try refuseUnknown("field", in: given, known: arguments.map(\.name), of: "'\(name)'")
             let decoded: Arguments = try JSON.decode(from: json)
             return { try JSON.bytes(work(decoded, caller)) }
         }

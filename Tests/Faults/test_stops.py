@@ -87,8 +87,8 @@ def test_no_pulse_that_was_asked_for_meanwhile_fires(house):
     answers = [line.response() for line in kept] + [caller.result(PATIENCE) for caller in callers]
     assert [answer.status for answer in answers] == [410] * 6
     rests(house.host.pid)
-    assert (script.call("relay.pulse", key="k").status, house.daemon.commands) == (410, [])
-    assert (script.call("relay.pulse").status, len(house.relay.pulses)) == (200, 1)
+    assert house.daemon.commands == []
+    assert (script.call("relay.pulse", key="k").status, len(house.relay.pulses)) == (200, 1)
 
 
 def test_a_pulse_that_was_under_way_does_not_fire_late(house):
