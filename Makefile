@@ -92,14 +92,14 @@ uninstall:
 
 # Slow: it makes Debian roots, boots systemd in a guest and builds from nothing.
 test-install: .build/built packages-proof $(VENV)/installed
-	Tests/Packaging/prove-services "$$(Packaging/make-deb $(BIN) .build)" $(PYTEST)
-	$(PYTEST) Tests/Packaging/proof_outside.py
+	Tests/EndToEnd/Packaging/prove-services "$$(Packaging/make-deb $(BIN) .build)" $(PYTEST)
+	$(PYTEST) Tests/EndToEnd/Packaging/proof_outside.py
 
 lint: packages-lint $(VENV)/installed build
 	swift format lint --strict --recursive --parallel $(SWIFT_CODE)
 	printf '%s\n' $(C_CODE) | xargs --max-procs 2 -I FILE clang-tidy-19 --quiet FILE -- -std=gnu2x -D_GNU_SOURCE \
 		-Wall -Wextra -I/usr/include/libevdev-1.0 $(addprefix -I,$(wildcard CSources/*/include Benchmarks/*/include))
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix Sources/Web
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix Sources/Pages
 	tsc --project .tsconfig.json
 	shellcheck $(SCRIPTS)
 	$(VENV)/bin/ruff check --quiet .

@@ -6,19 +6,23 @@ let strictC: [CSetting] = [
     .define("_GNU_SOURCE"), .enableWarning("all"), .enableWarning("extra"), .treatAllWarnings(as: .error),
 ]
 
-func module(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
-    .target(name: name, dependencies: dependencies, swiftSettings: strictSwift)
+func name(of path: String) -> String { String(path.split(separator: "/").last!) }
+
+func module(_ path: String, _ dependencies: [Target.Dependency] = []) -> Target {
+    .target(name: name(of: path), dependencies: dependencies, path: path, swiftSettings: strictSwift)
 }
 
 func cModule(_ path: String, _ dependencies: [Target.Dependency] = [], links: [String] = []) -> Target {
     .target(
-        name: String(path.split(separator: "/")[1]), dependencies: dependencies, path: path,
+        name: name(of: path), dependencies: dependencies, path: path,
         cSettings: strictC,
         linkerSettings: links.map { .linkedLibrary($0) })
 }
 
 func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
-    .testTarget(name: name + "Tests", dependencies: dependencies, swiftSettings: strictSwift)
+    .testTarget(
+        name: name + "Tests", dependencies: dependencies, path: "Tests/Unit/" + name,
+        swiftSettings: strictSwift)
 }
 
 /// The harness is a test target, so that no ordinary build pays for it. 'make fuzz' makes a program of it.
@@ -40,109 +44,118 @@ let package = Package(
         .library(name: "Remote", targets: ["Remote"]),
     ],
     targets: [
-        .systemLibrary(name: "CEvdev", path: "CSources/CEvdev", pkgConfig: "libevdev"),
-        .systemLibrary(name: "COpenSSL", path: "CSources/COpenSSL"),
-        .systemLibrary(name: "CSQLite", path: "CSources/CSQLite"),
-        .systemLibrary(name: "CJansson", path: "CSources/CJansson"),
-        .systemLibrary(name: "CZlib", path: "CSources/CZlib"),
-        .systemLibrary(name: "CQRCode", path: "CSources/CQRCode"),
+        .systemLibrary(name: "CEvdev", path: "CSources/System/CEvdev", pkgConfig: "libevdev"),
+        .systemLibrary(name: "COpenSSL", path: "CSources/System/COpenSSL"),
+        .systemLibrary(name: "CSQLite", path: "CSources/System/CSQLite"),
+        .systemLibrary(name: "CJansson", path: "CSources/System/CJansson"),
+        .systemLibrary(name: "CZlib", path: "CSources/System/CZlib"),
+        .systemLibrary(name: "CQRCode", path: "CSources/System/CQRCode"),
         cModule("CSources/CEngine", ["CEvdev"], links: ["ev", "evdev"]),
-        cModule("CSources/CSecure", links: ["ev", "ssl", "crypto", "wslay", "http_parser"]),
-        cModule("CSources/CDatagramTLS", links: ["ssl", "crypto"]),
+        cModule("CSources/CWebServer", links: ["ev", "ssl", "crypto", "wslay", "http_parser"]),
+        cModule("CSources/CDTLS", links: ["ssl", "crypto"]),
         cModule("CSources/CAssets"),
         cModule("CSources/CAvahi"),
 
-        module("Basics"),
-        module("Posix", ["Basics"]),
-        module("Arguments", ["Basics", "Posix"]),
-        module("Commands", ["Basics", "CJansson"]),
-        module("Store", ["Basics", "CSQLite", "Posix"]),
-        module("ControlSocket", ["Basics", "Posix", "Store"]),
-        module("Discovery", ["Basics", "CAvahi", "Posix"]),
-        module("Wire"),
-        module("Motion", ["Basics"]),
-        module("Controls", ["Basics", "CEvdev", "Motion", "Wire"]),
+        module("Sources/Core/Wire"),
+        module("Sources/Core/Motion", ["Basics"]),
+        module("Sources/Core/Sessions", ["Basics", "CEvdev", "Motion", "Wire"]),
+        module("Sources/Core/DSUProtocol", ["Basics", "CEvdev", "CZlib", "Motion", "Sessions"]),
+        module("Sources/Core/Tinkerforge", ["Basics", "COpenSSL"]),
+        module("Sources/Core/Recording", ["Basics", "Motion", "Wire"]),
+
+        module("Sources/Platform/Basics"),
+        module("Sources/Platform/Posix", ["Basics"]),
+        module("Sources/Platform/Arguments", ["Basics", "Posix"]),
+        module("Sources/Platform/Store", ["Basics", "CSQLite", "Posix"]),
+        module("Sources/Platform/AdminSocket", ["Basics", "Posix", "Store"]),
+        module("Sources/Platform/EventLoop", ["Basics", "CEngine", "Posix"]),
+        module("Sources/Platform/HTTP", ["Basics", "CWebServer", "EventLoop", "Posix"]),
+        module("Sources/Platform/DTLS", ["Basics", "CDTLS", "COpenSSL"]),
+        module("Sources/Platform/Avahi", ["Basics", "CAvahi", "Posix"]),
+
+        module("Sources/Host/Commands", ["Basics", "CJansson"]),
         module(
-            "Profiles",
-            ["Basics", "CJansson", "Commands", "Controls", "CZlib", "Motion", "Posix", "Store", "Wire"]),
-        module("Recording", ["Basics", "Motion", "Wire"]),
-        module("Engine", ["Basics", "CEngine", "Posix"]),
-        module("Input", ["Basics", "CEngine", "CEvdev", "Controls", "Engine", "Motion", "Posix", "Wire"]),
-        module("DSU", ["Basics", "CEvdev", "Controls", "CZlib", "Motion"]),
-        module("DSUService", ["Basics", "Controls", "DSU", "Engine", "Posix"]),
-        module("Relay", ["Basics", "COpenSSL"]),
-        module("RelayControl", ["Basics", "Commands", "COpenSSL", "Posix", "Relay", "Store"]),
-        module("DatagramTLS", ["Basics", "CDatagramTLS", "COpenSSL"]),
-        module("Link", ["Basics", "DatagramTLS", "Motion", "Posix", "Store", "Wire"]),
-        module("Remote", ["Basics", "Discovery", "Link", "Motion", "Posix", "Store", "Wire"]),
+            "Sources/Host/Input",
+            ["Basics", "CEngine", "CEvdev", "EventLoop", "Motion", "Posix", "Sessions", "Wire"]),
         module(
-            "Pairing",
-            ["Basics", "Commands", "COpenSSL", "CQRCode", "DatagramTLS", "Motion", "Posix", "Store"]),
-        module("Tokens", ["Basics", "Commands", "Pairing", "Posix", "Store"]),
-        module("Phones", ["Basics", "Commands", "Pairing", "Posix"]),
+            "Sources/Host/Profiles",
+            ["Basics", "CJansson", "Commands", "CZlib", "Motion", "Posix", "Sessions", "Store", "Wire"]),
         module(
-            "NativeService",
-            ["Basics", "Controls", "DatagramTLS", "Engine", "Input", "Pairing", "Posix", "Wire"]),
-        module("WebServer", ["Basics", "CSecure", "Engine", "Posix"]),
+            "Sources/Host/Access",
+            ["Basics", "Commands", "COpenSSL", "CQRCode", "DTLS", "Motion", "Posix", "Store"]),
+        module("Sources/Host/Relays", ["Basics", "Commands", "COpenSSL", "Posix", "Store", "Tinkerforge"]),
+        module("Sources/Host/PhoneServices", ["Access", "Basics", "Commands", "Posix"]),
         module(
-            "WebService",
+            "Sources/Host/Transports/Web",
             [
-                "Basics", "CAssets", "Commands", "Controls", "Engine", "Input", "Motion", "Pairing", "Phones",
-                "Posix", "Profiles", "Store", "Tokens", "WebServer", "Wire",
-            ]),
-        module("Diagnosis", ["Basics"]),
-        module(
-            "Doctor",
-            [
-                "Basics", "ControlSocket", "Diagnosis", "Discovery", "Engine", "Input", "Pairing", "Posix",
-                "RelayControl", "Store", "WebServer", "WebService",
+                "Access", "Basics", "CAssets", "Commands", "EventLoop", "HTTP", "Input", "Motion",
+                "PhoneServices", "Posix", "Profiles", "Sessions", "Store", "Wire",
             ]),
         module(
-            "Host",
+            "Sources/Host/Transports/Native",
+            ["Access", "Basics", "DTLS", "EventLoop", "Input", "Posix", "Sessions", "Wire"]),
+        module("Sources/Host/Transports/DSU", ["Basics", "DSUProtocol", "EventLoop", "Posix", "Sessions"]),
+        module(
+            "Sources/Host/Daemon",
             [
-                "Basics", "Commands", "Controls", "ControlSocket", "Diagnosis", "Discovery", "Doctor",
-                "DSUService", "Engine", "Input", "Motion", "NativeService", "Pairing", "Phones", "Posix",
-                "Profiles", "RelayControl", "Store", "Tokens", "WebService",
+                "Access", "AdminSocket", "Avahi", "Basics", "Commands", "Doctor", "DSU", "EventLoop", "Input",
+                "Motion", "Native", "PhoneServices", "Posix", "Profiles", "Relays", "Sessions", "Store",
+                "Web",
+            ]),
+
+        module("Sources/Client/Connections", ["Basics", "DTLS", "Motion", "Posix", "Store", "Wire"]),
+        module(
+            "Sources/Client/Remote", ["Avahi", "Basics", "Connections", "Motion", "Posix", "Store", "Wire"]),
+
+        module(
+            "Sources/CLI/Doctor",
+            [
+                "Access", "AdminSocket", "Avahi", "Basics", "EventLoop", "HTTP", "Input", "Posix", "Relays",
+                "Store", "Web",
             ]),
         .executableTarget(
             name: "tiltwire",
             dependencies: [
-                "Arguments", "Basics", "Commands", "Controls", "ControlSocket", "Diagnosis", "Discovery",
-                "Doctor", "DSUService", "Host", "Input", "Link", "Motion", "Pairing", "Phones", "Posix",
-                "Profiles", "Recording", "Relay", "RelayControl", "Remote", "Store", "Tokens", "WebService",
-            ],
-            swiftSettings: strictSwift),
+                "Access", "AdminSocket", "Arguments", "Avahi", "Basics", "Commands", "Connections", "Daemon",
+                "Doctor", "DSU", "Input", "Motion", "PhoneServices", "Posix", "Profiles", "Recording",
+                "Relays", "Remote", "Sessions", "Store", "Tinkerforge", "Web",
+            ], path: "Sources/CLI/tiltwire", swiftSettings: strictSwift),
 
-        .target(
-            name: "AimQuality", dependencies: ["Motion", "Seeded"], path: "Benchmarks/AimQuality",
-            swiftSettings: strictSwift),
+        module("Benchmarks/AimQuality", ["Motion", "Seeded"]),
         cModule("Benchmarks/CProbe", ["CEvdev"], links: ["evdev", "ssl", "crypto"]),
-        .target(
-            name: "Measurement", dependencies: ["Basics"], path: "Benchmarks/Measurement",
-            swiftSettings: strictSwift),
+        module("Benchmarks/Measurement", ["Basics"]),
         .executableTarget(
             name: "tiltwire-bench",
             dependencies: [
-                "AimQuality", "Arguments", "CProbe", "Link", "Measurement", "Motion", "Posix", "Wire",
-            ],
-            path: "Benchmarks/Runner", swiftSettings: strictSwift),
+                "AimQuality", "Arguments", "Basics", "CEvdev", "Connections", "CProbe", "DTLS", "Measurement",
+                "Motion", "Posix", "Store", "Wire",
+            ], path: "Benchmarks/Runner", swiftSettings: strictSwift),
 
-        .target(name: "Seeded", path: "Tests/Seeded", swiftSettings: strictSwift),
-        tests("Basics", ["Arguments", "Basics", "Commands"]),
-        tests("Compatibility", ["Relay", "Wire"]),
-        tests("Controls", ["Controls", "Profiles", "Seeded"]),
-        tests("Diagnosis", ["Diagnosis"]),
-        tests("DSU", ["DSU", "Seeded"]),
-        tests("Motion", ["AimQuality", "Motion", "Seeded"]),
-        tests("Pairing", ["Pairing", "WebService"]),
-        tests("Profiles", ["Profiles"]),
-        tests("Recording", ["Recording", "Seeded"]),
-        tests("Wire", ["Seeded", "Wire"]),
+        module("Tests/Support/Seeded"),
+        tests("Access", ["Access", "Basics", "Commands", "Web"]),
+        tests("Basics", ["Basics", "Commands"]),
+        tests("Compatibility", ["Basics", "Tinkerforge", "Wire"]),
+        tests("DSUProtocol", ["Basics", "CEvdev", "CZlib", "DSUProtocol", "Motion", "Seeded", "Sessions"]),
+        tests("Doctor", ["Basics", "Doctor"]),
         tests("Measurement", ["Basics", "Measurement"]),
-        tests("Remote", ["Controls", "Profiles", "Remote", "Seeded"]),
-        tests("Relay", ["Basics", "Relay", "Seeded"]),
+        tests("Motion", ["AimQuality", "Motion", "Seeded"]),
+        tests("Profiles", ["Basics", "Commands", "Profiles", "Sessions"]),
+        tests("Recording", ["Basics", "Motion", "Recording", "Seeded", "Wire"]),
+        tests(
+            "Remote",
+            [
+                "Avahi", "Basics", "Connections", "DTLS", "Motion", "Posix", "Profiles", "Remote", "Seeded",
+                "Sessions", "Store", "Wire",
+            ]),
+        tests("Sessions", ["Basics", "Motion", "Profiles", "Seeded", "Sessions", "Wire"]),
+        tests("Tinkerforge", ["Basics", "Seeded", "Tinkerforge"]),
+        tests("Wire", ["Seeded", "Wire"]),
         .systemLibrary(name: "CLibSSL", path: "Tests/Fuzz/CLibSSL"),
-        fuzzHarness(["Arguments", "CLibSSL", "DSU", "Link", "Profiles", "Recording", "Relay", "WebServer"]),
+        fuzzHarness([
+            "Arguments", "Basics", "CLibSSL", "Commands", "Connections", "CWebServer", "CZlib", "DSUProtocol",
+            "EventLoop", "HTTP", "Motion", "Posix", "Profiles", "Recording", "Sessions", "Tinkerforge",
+            "Wire",
+        ]),
     ],
     cLanguageStandard: .gnu2x
 )

@@ -4,7 +4,7 @@ import CProbe
 import Glibc
 import Posix
 
-let floorUsage = Usage(
+let floorCommand = Subcommand(
     "floor", "Be the floor: write one fixed report for each datagram. The benchmark starts this itself",
     operands: ["FIFO|uinput"], examples: ["tiltwire-bench floor /tmp/events"]
 ) { invocation in

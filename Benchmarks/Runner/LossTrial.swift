@@ -1,13 +1,13 @@
 import Arguments
 import Basics
 import CEvdev
-import Link
+import Connections
 import Measurement
 import Motion
 import Posix
 import Wire
 
-let trialUsage = Usage(
+let trialCommand = Subcommand(
     "trial", "Measure one path while packets are being lost. The benchmark starts this itself",
     operands: ["classic|websocket|dtls|pairing", "PERCENT"],
     options: Plan.options.filter { ["--quick", "--tiltwire"].contains($0.name) } + Presentation.options,
@@ -46,7 +46,7 @@ enum LossTrial: String {
         let network = try percent == 0 ? nil : LossyNetwork(enteringFrom: bench.workspace)
         let server = try Server(.tiltwire("--profile", "classic"), on: bench)
         let transport: Transport
-        let dial: () throws -> any HostLink
+        let dial: () throws -> any HostConnection
         switch self {
         case .pairing:
             try network?.drop(percent: percent)
@@ -54,13 +54,13 @@ enum LossTrial: String {
         case .classic:
             let address = Endpoint(.loopback, port: server.port)
             transport = .classic
-            dial = { ClassicLink(to: [address], named: "\(address)", at: uptime()) }
+            dial = { ClassicConnection(to: [address], named: "\(address)", at: uptime()) }
         case .websocket:
             transport = .webSocket
-            dial = { try PageLink(Offer(from: server)) }
+            dial = { try PageConnection(Offer(from: server)) }
         case .dtls:
             transport = .dtls
-            dial = { try NativeLink(Offer(from: server).route, at: uptime()) }
+            dial = { try NativeConnection(Offer(from: server).route, at: uptime()) }
         }
         let link = try dial()
         try link.connect()
@@ -84,7 +84,8 @@ enum LossTrial: String {
 
     /// Plays as a person does, by the clock and whether or not the link is up.
     private func tap(
-        _ taps: Int, over first: any HostLink, to server: Server, redial: () throws -> any HostLink
+        _ taps: Int, over first: any HostConnection, to server: Server,
+        redial: () throws -> any HostConnection
     ) throws -> TapLedger {
         var (link, ledger, edges, samples) = (first, TapLedger(), 0, 0)
         let start = uptime()
@@ -101,7 +102,8 @@ enum LossTrial: String {
             let now = uptime()
             link.advance(at: now)
             if now >= nextSample {
-                link.move(Reading(Attitude.sweep[samples % Attitude.sweep.count], at: now - start), at: now)
+                link.move(
+                    SensorReading(Attitude.sweep[samples % Attitude.sweep.count], at: now - start), at: now)
                 samples += 1
             }
             if now >= nextEdge {
@@ -122,7 +124,7 @@ enum LossTrial: String {
         repeat {
             let route = try Offer(from: server).route
             let start = uptime()
-            let link = NativeLink(route, at: start)
+            let link = NativeConnection(route, at: start)
             try? link.connect()
             times.append(uptime() - start)
             link.hangUp()

@@ -56,14 +56,14 @@ struct Presentation {
     }
 }
 
-let showUsage = Usage(
+let showCommand = Subcommand(
     "show", "Print or draw a saved run", operands: ["FILE"], options: Presentation.options,
     examples: ["tiltwire-bench show run.json --markdown --svg run.svg"]
 ) { invocation in
     try Presentation(invocation).present(Report(savedAt: invocation.operands[0]))
 }
 
-let compareUsage = Usage(
+let compareCommand = Subcommand(
     "compare", "Show what changed between two saved runs", operands: ["BEFORE", "AFTER"], options: [markdown],
     examples: ["tiltwire-bench compare before.json after.json"]
 ) { invocation in

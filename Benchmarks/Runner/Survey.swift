@@ -1,6 +1,6 @@
 import Arguments
 import Basics
-import Link
+import Connections
 import Measurement
 import Posix
 import Store

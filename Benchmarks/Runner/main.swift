@@ -1,13 +1,13 @@
 import Arguments
 
-Usage(
+Subcommand(
     "tiltwire-bench", "Measure the time from a packet to its input event, and what else the host costs",
     options: Plan.options + [Survey.option] + Presentation.options,
     examples: [
         "tiltwire-bench --save run.json --svg run.svg", "tiltwire-bench --only latency --output fifo",
         "tiltwire-bench --link 'https://192.168.1.20:26780/#SECRET'",
     ],
-    subcommands: [showUsage, compareUsage, floorUsage, trialUsage]
+    subcommands: [showCommand, compareCommand, floorCommand, trialCommand]
 ) { invocation in
     if let survey = try Survey(invocation) {
         let presentation = try Presentation(invocation)

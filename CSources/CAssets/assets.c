@@ -1,6 +1,6 @@
 // A macro cannot hold #embed. So files.h is read twice, and its macro closes one file's bytes and opens
 // the next one's. That leaves a first entry without a name.
-#include "assets.h"
+#include "tw_assets.h"
 
 #include <string.h>
 
@@ -19,9 +19,10 @@ static const size_t LENGTHS[] = {sizeof(const unsigned char[]){0
 #undef FILE_NAMED
 }};
 
-const unsigned char *asset_named(const char *name, size_t *length) {
+const unsigned char *tw_asset_named(const char *name, size_t *length) {
     for (size_t i = 1; i < sizeof FILES / sizeof *FILES; i++) {
-        if (strcmp(FILES[i].name, name) != 0) continue;
+        // A file also goes by its bare name, which is what pages of version 0.1.0 ask for.
+        if (strcmp(FILES[i].name, name) != 0 && strcmp(strchr(FILES[i].name, '/') + 1, name) != 0) continue;
         *length = LENGTHS[i];
         return FILES[i].bytes;
     }

@@ -1,115 +1,115 @@
-// Every file of Sources/Web. To add one, add its pair of lines.
-FILE_NAMED("action-picker.js")
-#embed "../../Sources/Web/action-picker.js"
-FILE_NAMED("actions.js")
-#embed "../../Sources/Web/actions.js"
-FILE_NAMED("analogue.js")
-#embed "../../Sources/Web/analogue.js"
-FILE_NAMED("arranger.js")
-#embed "../../Sources/Web/arranger.js"
-FILE_NAMED("attitude.js")
-#embed "../../Sources/Web/attitude.js"
-FILE_NAMED("base.css")
-#embed "../../Sources/Web/base.css"
-FILE_NAMED("calibration.js")
-#embed "../../Sources/Web/calibration.js"
-FILE_NAMED("control-form.js")
-#embed "../../Sources/Web/control-form.js"
-FILE_NAMED("control-row.js")
-#embed "../../Sources/Web/control-row.js"
-FILE_NAMED("controller.css")
-#embed "../../Sources/Web/controller.css"
-FILE_NAMED("controller.js")
-#embed "../../Sources/Web/controller.js"
-FILE_NAMED("dashboard.css")
-#embed "../../Sources/Web/dashboard.css"
-FILE_NAMED("dashboard.html")
-#embed "../../Sources/Web/dashboard.html"
-FILE_NAMED("dashboard.js")
-#embed "../../Sources/Web/dashboard.js"
-FILE_NAMED("device-row.js")
-#embed "../../Sources/Web/device-row.js"
-FILE_NAMED("dom.js")
-#embed "../../Sources/Web/dom.js"
-FILE_NAMED("editor.css")
-#embed "../../Sources/Web/editor.css"
-FILE_NAMED("editor.js")
-#embed "../../Sources/Web/editor.js"
-FILE_NAMED("edits.js")
-#embed "../../Sources/Web/edits.js"
-FILE_NAMED("fingers.js")
-#embed "../../Sources/Web/fingers.js"
-FILE_NAMED("font.js")
-#embed "../../Sources/Web/font.js"
-FILE_NAMED("forms.js")
-#embed "../../Sources/Web/forms.js"
-FILE_NAMED("frame.js")
-#embed "../../Sources/Web/frame.js"
-FILE_NAMED("garage.css")
-#embed "../../Sources/Web/garage.css"
-FILE_NAMED("garage.js")
-#embed "../../Sources/Web/garage.js"
-FILE_NAMED("grid.js")
-#embed "../../Sources/Web/grid.js"
-FILE_NAMED("host.js")
-#embed "../../Sources/Web/host.js"
-FILE_NAMED("icon.png")
-#embed "../../Sources/Web/icon.png"
-FILE_NAMED("icon.svg")
-#embed "../../Sources/Web/icon.svg"
-FILE_NAMED("index.html")
-#embed "../../Sources/Web/index.html"
-FILE_NAMED("invitation.js")
-#embed "../../Sources/Web/invitation.js"
-FILE_NAMED("latency-plot.js")
-#embed "../../Sources/Web/latency-plot.js"
-FILE_NAMED("link.js")
-#embed "../../Sources/Web/link.js"
-FILE_NAMED("manifest.webmanifest")
-#embed "../../Sources/Web/manifest.webmanifest"
-FILE_NAMED("motion.js")
-#embed "../../Sources/Web/motion.js"
-FILE_NAMED("phone.css")
-#embed "../../Sources/Web/phone.css"
-FILE_NAMED("phone.js")
-#embed "../../Sources/Web/phone.js"
-FILE_NAMED("play.js")
-#embed "../../Sources/Web/play.js"
-FILE_NAMED("player-card.js")
-#embed "../../Sources/Web/player-card.js"
-FILE_NAMED("player.js")
-#embed "../../Sources/Web/player.js"
-FILE_NAMED("popover.js")
-#embed "../../Sources/Web/popover.js"
-FILE_NAMED("profile-panel.js")
-#embed "../../Sources/Web/profile-panel.js"
-FILE_NAMED("relay-form.js")
-#embed "../../Sources/Web/relay-form.js"
-FILE_NAMED("rumble.js")
-#embed "../../Sources/Web/rumble.js"
-FILE_NAMED("sensors.js")
-#embed "../../Sources/Web/sensors.js"
-FILE_NAMED("services-audio.js")
-#embed "../../Sources/Web/services-audio.js"
-FILE_NAMED("services-handlers.js")
-#embed "../../Sources/Web/services-handlers.js"
-FILE_NAMED("services-sheet.js")
-#embed "../../Sources/Web/services-sheet.js"
-FILE_NAMED("services.css")
-#embed "../../Sources/Web/services.css"
-FILE_NAMED("services.js")
-#embed "../../Sources/Web/services.js"
-FILE_NAMED("session.js")
-#embed "../../Sources/Web/session.js"
-FILE_NAMED("settings-form.js")
-#embed "../../Sources/Web/settings-form.js"
-FILE_NAMED("taps.js")
-#embed "../../Sources/Web/taps.js"
-FILE_NAMED("transport.js")
-#embed "../../Sources/Web/transport.js"
-FILE_NAMED("trigger.js")
-#embed "../../Sources/Web/trigger.js"
-FILE_NAMED("wake-lock.js")
-#embed "../../Sources/Web/wake-lock.js"
-FILE_NAMED("widgets.js")
-#embed "../../Sources/Web/widgets.js"
+// Every file of Sources/Pages. To add one, add its pair of lines.
+FILE_NAMED("dashboard/dashboard.css")
+#embed "../../Sources/Pages/dashboard/dashboard.css"
+FILE_NAMED("dashboard/dashboard.html")
+#embed "../../Sources/Pages/dashboard/dashboard.html"
+FILE_NAMED("dashboard/dashboard.js")
+#embed "../../Sources/Pages/dashboard/dashboard.js"
+FILE_NAMED("dashboard/device-row.js")
+#embed "../../Sources/Pages/dashboard/device-row.js"
+FILE_NAMED("dashboard/invitation.js")
+#embed "../../Sources/Pages/dashboard/invitation.js"
+FILE_NAMED("dashboard/latency-plot.js")
+#embed "../../Sources/Pages/dashboard/latency-plot.js"
+FILE_NAMED("dashboard/player-card.js")
+#embed "../../Sources/Pages/dashboard/player-card.js"
+FILE_NAMED("editor/action-picker.js")
+#embed "../../Sources/Pages/editor/action-picker.js"
+FILE_NAMED("editor/arranger.js")
+#embed "../../Sources/Pages/editor/arranger.js"
+FILE_NAMED("editor/control-form.js")
+#embed "../../Sources/Pages/editor/control-form.js"
+FILE_NAMED("editor/control-row.js")
+#embed "../../Sources/Pages/editor/control-row.js"
+FILE_NAMED("editor/editor.css")
+#embed "../../Sources/Pages/editor/editor.css"
+FILE_NAMED("editor/editor.js")
+#embed "../../Sources/Pages/editor/editor.js"
+FILE_NAMED("editor/edits.js")
+#embed "../../Sources/Pages/editor/edits.js"
+FILE_NAMED("editor/forms.js")
+#embed "../../Sources/Pages/editor/forms.js"
+FILE_NAMED("editor/grid.js")
+#embed "../../Sources/Pages/editor/grid.js"
+FILE_NAMED("editor/popover.js")
+#embed "../../Sources/Pages/editor/popover.js"
+FILE_NAMED("editor/profile-panel.js")
+#embed "../../Sources/Pages/editor/profile-panel.js"
+FILE_NAMED("editor/settings-form.js")
+#embed "../../Sources/Pages/editor/settings-form.js"
+FILE_NAMED("garage/garage.css")
+#embed "../../Sources/Pages/garage/garage.css"
+FILE_NAMED("garage/garage.js")
+#embed "../../Sources/Pages/garage/garage.js"
+FILE_NAMED("garage/relay-form.js")
+#embed "../../Sources/Pages/garage/relay-form.js"
+FILE_NAMED("garage/taps.js")
+#embed "../../Sources/Pages/garage/taps.js"
+FILE_NAMED("garage/trigger.js")
+#embed "../../Sources/Pages/garage/trigger.js"
+FILE_NAMED("phone/calibration.js")
+#embed "../../Sources/Pages/phone/calibration.js"
+FILE_NAMED("phone/fingers.js")
+#embed "../../Sources/Pages/phone/fingers.js"
+FILE_NAMED("phone/index.html")
+#embed "../../Sources/Pages/phone/index.html"
+FILE_NAMED("phone/motion.js")
+#embed "../../Sources/Pages/phone/motion.js"
+FILE_NAMED("phone/phone.css")
+#embed "../../Sources/Pages/phone/phone.css"
+FILE_NAMED("phone/phone.js")
+#embed "../../Sources/Pages/phone/phone.js"
+FILE_NAMED("phone/play.js")
+#embed "../../Sources/Pages/phone/play.js"
+FILE_NAMED("phone/player.js")
+#embed "../../Sources/Pages/phone/player.js"
+FILE_NAMED("phone/rumble.js")
+#embed "../../Sources/Pages/phone/rumble.js"
+FILE_NAMED("phone/sensors.js")
+#embed "../../Sources/Pages/phone/sensors.js"
+FILE_NAMED("phone/wake-lock.js")
+#embed "../../Sources/Pages/phone/wake-lock.js"
+FILE_NAMED("services/services-audio.js")
+#embed "../../Sources/Pages/services/services-audio.js"
+FILE_NAMED("services/services-handlers.js")
+#embed "../../Sources/Pages/services/services-handlers.js"
+FILE_NAMED("services/services-sheet.js")
+#embed "../../Sources/Pages/services/services-sheet.js"
+FILE_NAMED("services/services.css")
+#embed "../../Sources/Pages/services/services.css"
+FILE_NAMED("services/services.js")
+#embed "../../Sources/Pages/services/services.js"
+FILE_NAMED("shared/actions.js")
+#embed "../../Sources/Pages/shared/actions.js"
+FILE_NAMED("shared/analogue.js")
+#embed "../../Sources/Pages/shared/analogue.js"
+FILE_NAMED("shared/attitude.js")
+#embed "../../Sources/Pages/shared/attitude.js"
+FILE_NAMED("shared/base.css")
+#embed "../../Sources/Pages/shared/base.css"
+FILE_NAMED("shared/connection.js")
+#embed "../../Sources/Pages/shared/connection.js"
+FILE_NAMED("shared/controller.css")
+#embed "../../Sources/Pages/shared/controller.css"
+FILE_NAMED("shared/controller.js")
+#embed "../../Sources/Pages/shared/controller.js"
+FILE_NAMED("shared/dom.js")
+#embed "../../Sources/Pages/shared/dom.js"
+FILE_NAMED("shared/font.js")
+#embed "../../Sources/Pages/shared/font.js"
+FILE_NAMED("shared/frame.js")
+#embed "../../Sources/Pages/shared/frame.js"
+FILE_NAMED("shared/host.js")
+#embed "../../Sources/Pages/shared/host.js"
+FILE_NAMED("shared/icon.png")
+#embed "../../Sources/Pages/shared/icon.png"
+FILE_NAMED("shared/icon.svg")
+#embed "../../Sources/Pages/shared/icon.svg"
+FILE_NAMED("shared/manifest.webmanifest")
+#embed "../../Sources/Pages/shared/manifest.webmanifest"
+FILE_NAMED("shared/session.js")
+#embed "../../Sources/Pages/shared/session.js"
+FILE_NAMED("shared/transport.js")
+#embed "../../Sources/Pages/shared/transport.js"
+FILE_NAMED("shared/widgets.js")
+#embed "../../Sources/Pages/shared/widgets.js"

@@ -1,6 +1,6 @@
 import Basics
+import Connections
 import FoundationEssentials
-import Link
 
 /// A fresh pairing link of a host that the benchmark started. It is good for one device.
 struct Offer {

@@ -1,7 +1,7 @@
 import Basics
-import DatagramTLS
+import Connections
+import DTLS
 import Glibc
-import Link
 import Posix
 
 /// A paired device's DTLS connection, without the repeats and redials of the real client.
@@ -57,7 +57,7 @@ final class Tunnel: Carrier {
     }
 }
 
-extension HostLink {
+extension HostConnection {
     /// Runs it until it has a session, or has failed.
     func connect() throws(Failure) {
         while true {
@@ -80,7 +80,7 @@ extension HostLink {
 extension Route {
     /// Pairs if need be, through the real client, and sends no input.
     func obtainKey() throws(Failure) -> Acceptance {
-        let link = NativeLink(self, at: uptime())
+        let link = NativeConnection(self, at: uptime())
         try link.connect()
         link.hangUp()
         guard let acceptance = link.acceptance else { throw Failure(.failed, "The host took no key.") }

@@ -1,4 +1,4 @@
-import Controls
+import Sessions
 import Wire
 
 extension Subject {

@@ -1,15 +1,15 @@
 import Arguments
 import Basics
-import Link
+import Connections
 import Motion
-import Relay
+import Tinkerforge
 
 extension Subject {
     /// Words that each end in NUL, as the kernel passes them. The table is not the program's, whose commands
     /// would run, but has every kind of row and the same readers of values.
     static let arguments = Subject(name: "arguments", seeds: commandLineSeeds) { input in
         let words = input.split(separator: 0, omittingEmptySubsequences: false).dropLast()
-        let request: Arguments.Request?
+        let request: ParseResult?
         do throws(Failure) {
             request = try program.parse(words.map { String(decoding: $0, as: UTF8.self) })
         } catch {
@@ -21,11 +21,11 @@ extension Subject {
         return try unlessRefused { try command.run?(given) } != nil
     }
 
-    private static let program = Usage(
+    private static let program = Subcommand(
         "tiltwire", "", examples: [],
-        subcommands: [host, connect, Usage("relay", "", examples: [], subcommands: [pulse])])
+        subcommands: [host, connect, Subcommand("relay", "", examples: [], subcommands: [pulse])])
 
-    private static let host = Usage(
+    private static let host = Subcommand(
         "host", "",
         options: ["--port", "--mode", "--sensitivity", "--screen"].map { Option($0, "VALUE", help: "") }
             + [Option("--allow", "CIDR", help: "", repeats: true), .json], examples: []
@@ -42,17 +42,17 @@ extension Subject {
         }
     }
 
-    private static let connect = Usage("connect", "", operands: ["[LINK]"], examples: []) { given in
+    private static let connect = Subcommand("connect", "", operands: ["[LINK]"], examples: []) { given in
         guard let link = try given.operands.first.map(PairingLink.init) else { return }
         try check(link.host.port != 0 && link.credential.secret.count == 16, "A link has a port and a secret")
     }
 
-    private static let pulse = Usage(
+    private static let pulse = Subcommand(
         "pulse", "", operands: ["HOST", "UID", "[SECRET]"],
         options: ["--port", "--channel", "--ms"].map { Option($0, "N", help: "") }, examples: []
     ) { given in
         func number(_ option: String) throws -> Int? { try given.integer(option, in: Int.min...Int.max) }
-        let daemon = try Daemon(
+        let daemon = try BrickDaemon(
             host: given.operands[0], port: number("--port"), secret: given.operands.dropFirst(2).first)
         let target = try RelayTarget(
             daemon: daemon, uid: given.operands[1], channel: number("--channel"), ms: number("--ms"))

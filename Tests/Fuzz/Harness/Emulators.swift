@@ -1,7 +1,7 @@
 import Basics
 import CZlib
-import Controls
-import DSU
+import DSUProtocol
+import Sessions
 
 extension Subject {
     /// Requests from emulators, between the frames of the players whom they watch.
@@ -9,7 +9,7 @@ extension Subject {
         let script = Script(input)
         var game = Game(Game.layouts[wrapping: script.setup])
         game.sessions.seatsEveryone = true
-        var server = DSU.Server(id: 1)
+        var server = DSUServer(id: 1)
         var hasSentData = false
         for step in script.steps {
             var sent: [[UInt8]] = []
@@ -26,8 +26,8 @@ extension Subject {
                 }
             }
             try game.settle()
-            let changed = exchange(&game.sessions.desktop.changedSeats, with: 0)
-            for seat in game.sessions.desktop.seats where changed >> (seat.number - 1) & 1 == 1 {
+            let changed = exchange(&game.sessions.output.changedSeats, with: 0)
+            for seat in game.sessions.output.seats where changed >> (seat.number - 1) & 1 == 1 {
                 server.follow(seat, at: game.now, send: send)
             }
             server.advance(to: game.now, send: send)

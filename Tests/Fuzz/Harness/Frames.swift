@@ -1,4 +1,4 @@
-import Controls
+import Sessions
 import Wire
 
 extension Subject {
@@ -28,8 +28,8 @@ extension Subject {
         if let read = try? Acknowledgement(decoding: bytes) {
             try check(bytes.starts(with: encoded(read)), "An acknowledgement survives encoding")
         }
-        if let read = try? PairingRequest(decoding: bytes) {
-            try check(read.bytes.withUnsafeBytes(PairingRequest.init).key == read.key, "A key survives")
+        if let read = try? PairingMessage(decoding: bytes) {
+            try check(read.bytes.withUnsafeBytes(PairingMessage.init).key == read.key, "A key survives")
         }
         if let read = try? PairingAnswer(decoding: bytes) {
             try check(
@@ -64,7 +64,7 @@ extension Subject {
     private static func framesSeed(layout: UInt8) -> [UInt8] {
         let others = [
             encoded(Acknowledgement(.live, answering: Frame(), revision: 1)),
-            PairingRequest(key: Array(1...32), name: "Desk").bytes,
+            PairingMessage(key: Array(1...32), name: "Desk").bytes,
             PairingAnswer(.refused, reason: "No").bytes,
         ]
         return Script.input(setup: layout, frameSteps(mode: layout) + others.map { Script.Step(bytes: $0) })

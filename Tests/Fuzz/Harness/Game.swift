@@ -1,7 +1,7 @@
 import Basics
-import Controls
 import Motion
 import Profiles
+import Sessions
 import Wire
 
 /// Sessions, and the devices that their reports would drive.
@@ -24,7 +24,7 @@ struct Game {
             ]
         ).map { Profile.Control("\($0.letter)", "", $1, Profile.Area(0, 0, 1, 1)) })
 
-    var sessions: Sessions
+    var sessions: SessionTable
     private(set) var now: Seconds = 100
     private(set) var presses = 0
     private var down: Set<Key> = []
@@ -32,7 +32,7 @@ struct Game {
     private var answers: [UInt8: Acknowledgement] = [:]
 
     init(_ layout: Layout) {
-        sessions = Sessions(
+        sessions = SessionTable(
             layouts: Layouts(standard: layout), settings: MotionSettings(),
             allowing: [Network(Self.peer(0).address)], seed: 0)
         for id in 0..<3 { sessions.admit(PairedPlayer(id: id, name: "Phone")) }
@@ -53,7 +53,7 @@ struct Game {
         case 250: sessions.settings = MotionSettings(mode: mode, sensitivity: Double(step.actor) / 255)
         case 251: sessions.admit(PairedPlayer(id: device, name: "Phone", mode: mode))
         case 252: sessions.dismiss(device: device)
-        case 253: sessions.end(.linkClosed) { $0.sender.endpoint == Self.peer(step.actor) }
+        case 253: sessions.end(.connectionClosed) { $0.sender.endpoint == Self.peer(step.actor) }
         case 254: _ = try? sessions.mark(step.actor < 128 ? .topLeft : .bottomRight, for: device)
         case 255: sessions.expire(at: now)
         default: return true
@@ -79,7 +79,7 @@ struct Game {
 
     /// Writes the reports that are due.
     mutating func settle() throws {
-        for report in sessions.desktop.reports {
+        for report in sessions.output.reports {
             switch report {
             case .key(let code, let isDown, let device):
                 let key = Key(code: code, device: device)
@@ -94,8 +94,8 @@ struct Game {
                 break
             }
         }
-        sessions.desktop.clearReports()
-        try check(sessions.all.count <= Sessions.limit, "Sessions stay within their limit")
+        sessions.output.clearReports()
+        try check(sessions.all.count <= SessionTable.limit, "Sessions stay within their limit")
     }
 
     /// Everyone falls silent.
@@ -103,8 +103,8 @@ struct Game {
         sessions.expire(at: now + max(ClassicPacket.timeout, Frame.timeout))
         try settle()
         try check(sessions.all.isEmpty, "Silence ends every session")
-        try check(down.isEmpty && sessions.desktop.heldKeys.isEmpty, "No key stays down: \(down)")
+        try check(down.isEmpty && sessions.output.heldKeys.isEmpty, "No key stays down: \(down)")
         try check(axes.values.allSatisfy { $0 == .zero }, "Every axis comes to rest")
-        try check(!sessions.desktop.seats.contains(where: \.isTaken), "Every seat is given up")
+        try check(!sessions.output.seats.contains(where: \.isTaken), "Every seat is given up")
     }
 }

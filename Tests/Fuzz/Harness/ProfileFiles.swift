@@ -1,6 +1,6 @@
 import Commands
-import Controls
 import Profiles
+import Sessions
 import Wire
 
 extension Subject {

@@ -1,5 +1,5 @@
 import Basics
-import Relay
+import Tinkerforge
 
 extension Subject {
     /// Two links hear the same daemon: one in whole reads, and one in pieces.
@@ -52,7 +52,7 @@ private struct Conversation {
 
     private(set) var now: Seconds = 100
     private(set) var wasReady = false
-    private var link: Link
+    private var machine: DaemonStateMachine
     private var written: [UInt8] = []
     private var lastRequest: [UInt8] = []
     /// Reads the awaited answer as a relay operation would.
@@ -60,24 +60,26 @@ private struct Conversation {
     private var openings: [Seconds?] = []
 
     init(setup: UInt8) throws {
-        link = Link(
-            to: setup & 2 == 0 ? try UID("9R") : nil, secret: setup & 1 == 0 ? nil : try Secret("secret"),
+        machine = DaemonStateMachine(
+            to: setup & 2 == 0 ? try UID("9R") : nil,
+            secret: setup & 1 == 0 ? nil : try DaemonSecret("secret"),
             expecting: setup & 4 == 0 ? [] : [try UID("9R")])
-        link.connect(limit: Self.limit, clientNonce: [1, 2, 3, 4], firstSequence: 1 + (setup / 16 + 1) % 15)
-        link.connected(at: now)
-        lastRequest = link.takeOutput()
+        machine.connect(
+            limit: Self.limit, clientNonce: [1, 2, 3, 4], firstSequence: 1 + (setup / 16 + 1) % 15)
+        machine.connected(at: now)
+        lastRequest = machine.takeOutput()
     }
 
     func agrees(with other: Conversation) -> Bool {
-        link.state == other.link.state && link.deadline == other.link.deadline
-            && link.devices == other.link.devices && link.device == other.link.device
-            && link.answer == other.link.answer
+        machine.state == other.machine.state && machine.deadline == other.machine.deadline
+            && machine.devices == other.machine.devices && machine.device == other.machine.device
+            && machine.answer == other.machine.answer
             && openings == other.openings && (written == other.written || hasFailed)
     }
 
     mutating func take(_ step: Script.Step, inPiecesOf size: Int) throws {
         now += step.pause
-        let (before, hadFailed) = (link.state, hasFailed)
+        let (before, hadFailed) = (machine.state, hasFailed)
         let action = step.action % 5
         switch action {
         case 0, 1:
@@ -86,20 +88,20 @@ private struct Conversation {
             if action == 1, bytes.count >= 8 {
                 for index in [0, 1, 2, 3, 5, 6] { bytes[index] = lastRequest[index] }
             }
-            for piece in bytes.pieces(of: size) { link.received(piece, at: now) }
+            for piece in bytes.pieces(of: size) { machine.received(piece, at: now) }
         case 2: ask(step.actor)
-        case 3: link.tick(at: now)
-        default: link.peerClosed()
+        case 3: machine.tick(at: now)
+        default: machine.peerClosed()
         }
-        written = link.takeOutput()
+        written = machine.takeOutput()
         if !written.isEmpty { lastRequest = written }
-        openings = QuadRelay.channels.map { link.takeOpening(of: $0) }
-        if case .done(let bytes) = link.answer { read?(bytes) }
-        wasReady = wasReady || link.state == .ready
+        openings = QuadRelay.channels.map { machine.takeOpening(of: $0) }
+        if case .done(let bytes) = machine.answer { read?(bytes) }
+        wasReady = wasReady || machine.state == .ready
 
         try check(before != .ready || action == 2 || written.isEmpty, "Nothing is ever sent again unasked")
-        try check(!hadFailed || link.state == before && written.isEmpty, "A failure is final")
-        if case .failed(let fault) = link.state {
+        try check(!hadFailed || machine.state == before && written.isEmpty, "A failure is final")
+        if case .failed(let fault) = machine.state {
             _ = try unlessRefused { throw fault.failure(at: HostAndPort(host: "brick", port: 1)) }
         }
     }
@@ -107,24 +109,24 @@ private struct Conversation {
     /// The daemon falls silent.
     mutating func finish() throws {
         guard !wasReady else { return }
-        for _ in 0..<2 { link.tick(at: Self.limit) }
-        try check(link.state == .ready || hasFailed, "A link is ready or has failed by its limit")
+        for _ in 0..<2 { machine.tick(at: Self.limit) }
+        try check(machine.state == .ready || hasFailed, "A link is ready or has failed by its limit")
     }
 
-    private var hasFailed: Bool { if case .failed = link.state { true } else { false } }
+    private var hasFailed: Bool { if case .failed = machine.state { true } else { false } }
 
     private mutating func ask(_ choice: UInt8) {
-        if choice >= 128 { return link.enumerate() }
-        link.turn(to: link.devices.first?.uid)
-        guard let relay = link.device?.relay, link.deadline == nil else { return }
+        if choice >= 128 { return machine.enumerate() }
+        machine.turn(to: machine.devices.first?.uid)
+        guard let relay = machine.device?.relay, machine.deadline == nil else { return }
         let channel = Int(choice % 4)
-        let requests: [(Request, (([UInt8]) -> Void)?)] = [
+        let requests: [(FunctionCall, (([UInt8]) -> Void)?)] = [
             (relay.pulse(channel: channel, ms: 500), nil), (relay.set(channel: channel, closed: false), nil),
             (relay.readChannels, { _ = relay.isClosed(channel, in: $0) }),
             (relay.readTimer(channel: channel), { _ = relay.remainingMs(in: $0) }),
         ]
         let (request, reader) = requests[wrapping: choice / 4]
         read = reader
-        link.send(request, until: now + Link.patience)
+        machine.send(request, until: now + DaemonStateMachine.patience)
     }
 }

@@ -1,4 +1,4 @@
-import CSecure
+import CWebServer
 
 extension Subject {
     /// The first byte chooses TLS, which alone keeps connections alive, and the size of the pieces.
@@ -27,11 +27,11 @@ extension Subject {
                 + "Content-Length: 2\r\n\r\n{}",
             "2POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nab\r\n0\r\nCookie: key=3\r\n\r\n",
             "3GET /events HTTP/1.0\r\n\r\nmore",
-            "4POST / HTTP/1.1\r\nContent-Length: \(WEB_BODY_LIMIT + 1)\r\n\r\n",
-            "5GET / HTTP/1.1\r\nHost: " + String(repeating: "a", count: WEB_HEAD_LIMIT + 4096),
+            "4POST / HTTP/1.1\r\nContent-Length: \(TW_WEB_BODY_LIMIT + 1)\r\n\r\n",
+            "5GET / HTTP/1.1\r\nHost: " + String(repeating: "a", count: TW_WEB_HEAD_LIMIT + 4096),
             "THEAD / HTTP/1.1\r\n\r\nGET /later HTTP/1.1\r\n\r\nGET / HTTP/1.1\r\nConnection: close\r\n\r\n",
         ]
-        let longest: [UInt8] = [0x02, 0xfe, 8, 0] + repeatElement(0, count: 4 + WEB_MESSAGE_LIMIT)
+        let longest: [UInt8] = [0x02, 0xfe, 8, 0] + repeatElement(0, count: 4 + TW_WEB_MESSAGE_LIMIT)
         return texts.map { Array($0.utf8) } + [
             Array("6\(upgrade)".utf8) + frames.joined(), Array("7\(upgrade)".utf8) + longest + frames[2],
         ]

@@ -1,9 +1,9 @@
 import Basics
 import CLibSSL
-import Engine
+import EventLoop
 import Glibc
+import HTTP
 import Posix
-import WebServer
 
 /// The web server on a loopback port, and a client that takes turns with it on one thread.
 final class WebRig {
@@ -26,7 +26,7 @@ final class WebRig {
         listener = try Listener(on: Endpoint(IPAddress("127.0.0.1")!, port: 0))
         var certificates = try Certificates(title: "Fuzzing")
         try certificates.renew(for: ["localhost"], at: time(nil))
-        let server = try Server(loop: loop, listener: listener, commonHeaders: [:]) { connection, _, _ in
+        let server = try HTTPServer(loop: loop, listener: listener, commonHeaders: [:]) { connection, _, _ in
             self.witness?.attending(connection)
         }
         try server.use(chain: certificates.certificate, key: certificates.key)

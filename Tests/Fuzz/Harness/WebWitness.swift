@@ -1,26 +1,26 @@
 import Basics
-import CSecure
-import WebServer
+import CWebServer
+import HTTP
 
 /// Reads all that a route could of each request, and answers in each way that a route can.
 final class WebWitness: ConnectionDelegate {
     private(set) var testimony = Result<[String], any Error>.success([])
     private(set) var hasClosed = false
-    private var connection: Connection?
+    private var connection: HTTPConnection?
     private var owesAnswer = false
 
     var isAttending: Bool { connection != nil }
 
-    func attending(_ connection: Connection) -> WebWitness {
+    func attending(_ connection: HTTPConnection) -> WebWitness {
         self.connection = connection
         return self
     }
 
-    func received(_ request: Request) {
+    func received(_ request: HTTPRequest) {
         note {
             let headers = ["Host", "Origin", "Cookie", "Authorization"].map(request.header)
             let texts = [request.method, request.target, request.cookie("key")] + headers
-            try check(request.body.count <= WEB_BODY_LIMIT, "A body is within its limit")
+            try check(request.body.count <= TW_WEB_BODY_LIMIT, "A body is within its limit")
             try check(request.has(request.identity), "A request has its own identity")
             try check(!texts.contains { $0?.utf8.contains(where: "\r\n".utf8.contains) ?? false }, "One line")
             let query = request.queryItems.map { "\($0)=\($1)" }.sorted()
@@ -52,7 +52,7 @@ final class WebWitness: ConnectionDelegate {
 
     func received(message: UnsafeRawBufferPointer) {
         note {
-            try check(message.count <= WEB_MESSAGE_LIMIT, "A message is within its limit")
+            try check(message.count <= TW_WEB_MESSAGE_LIMIT, "A message is within its limit")
             return Array(message).hexadecimal
         }
         connection?.reply(message)

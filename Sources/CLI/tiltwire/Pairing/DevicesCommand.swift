@@ -1,0 +1,50 @@
+import Access
+import Arguments
+import Basics
+import FoundationEssentials
+import Posix
+
+let devicesCommand = Subcommand(
+    "devices", "List the paired devices, change their rights, or unpair them",
+    examples: ["tiltwire devices list"],
+    subcommands: [
+        Subcommand(
+            "list", "List the paired devices", options: [.json], examples: ["tiltwire devices list --json"]
+        ) {
+            let devices: [ListedDevice] = try callDevices("devices.list", Empty())
+            if $0.has("--json") {
+                try Console.result(JSON.text(devices))
+            } else if devices.isEmpty {
+                Console.messages.print("No device is paired. 'tiltwire pair' shows a link that pairs one.")
+            } else {
+                try Console.result(table([["ID", "RIGHTS", "PAIRED", "STATE", "NAME"]] + devices.map(row)))
+            }
+        },
+        Subcommand(
+            "grant", "Replace a device's rights with these: control, relay, admin",
+            operands: ["ID", "RIGHT,..."], examples: ["tiltwire devices grant 3 control,relay"]
+        ) {
+            let (id, rights) = ($0.operands[0], try rightNames(in: $0.operands[1]))
+            let _: Empty = try callDevices("devices.grant", DeviceArguments(id: id, rights: rights))
+            Console.messages.print("Device \(id.printable) now has \(rights.joined(separator: ", ")).")
+        },
+        Subcommand(
+            "revoke", "Unpair a device at once, and void the open pairing links", operands: ["ID"],
+            examples: ["tiltwire devices revoke 3"]
+        ) {
+            let _: Empty = try callDevices("devices.revoke", DeviceArguments(id: $0.operands[0]))
+            Console.messages.print("Revoked device \($0.operands[0].printable).")
+        },
+    ])
+
+private func row(_ device: ListedDevice) -> [String] {
+    let day = Date(timeIntervalSince1970: Seconds(device.pairedAt)).formatted(.iso8601.year().month().day())
+    return [
+        device.id, device.rights.map(\.rawValue).joined(separator: ","), day,
+        device.connected ? "connected" : "away", device.name.printable,
+    ]
+}
+
+private func callDevices<Reply: Decodable>(_ command: String, _ arguments: some Encodable) throws -> Reply {
+    try callStored(command, arguments) { try DeviceService(database: $0).commands }
+}

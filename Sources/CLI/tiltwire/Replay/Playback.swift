@@ -1,0 +1,61 @@
+import Basics
+import Connections
+import Posix
+import Recording
+
+/// After this many packets without a pause, playback lets the host catch up. Otherwise a fast replay would
+/// overflow the host's socket.
+private let burstLimit = 64
+
+/// `remember` gets the key that the host has taken, before anything is played.
+func play(
+    _ recording: Recording, speed: Double, over link: any HostConnection,
+    remember: (Acceptance) throws -> Void = { _ in }
+) throws {
+    let interruptions = try Interruptions()
+    var driver = Driver(link, interruptions: interruptions)
+    let summary = "\(recording.samples.count) rows (\((recording.duration / speed).fixed(1)) s)"
+    do {
+        defer { driver.sayGoodbye() }
+        try driver.run { $0.acceptance != nil || $0.host != nil }
+        try link.acceptance.map(remember)
+        try driver.run { $0.host != nil }
+        if let host = link.host { Console.messages.print("Playing \(summary) to \(host).") }
+        try send(recording, speed: speed, with: &driver)
+    } catch is Interrupted {
+        Console.messages.print("Interrupted; said goodbye to the host.")
+        interruptions.exit()
+    }
+    Console.output.print("Played \(summary).")
+}
+
+private func send(_ recording: Recording, speed: Double, with driver: inout Driver) throws {
+    var progress = Progress(rows: recording.samples.count, duration: recording.duration / speed)
+    defer { progress.erase() }
+    var (held, burst) = (ButtonSet(), 0)
+    let (link, start) = (driver.link, uptime())
+    for (row, sample) in recording.samples.enumerated() {
+        let due = start + sample.time / speed
+        if due - uptime() > 0.001 { burst = 0 }
+        if burst >= burstLimit {
+            try driver.settle()
+            burst = 0
+        }
+        repeat {
+            progress.show(row: row, elapsed: uptime() - start)
+            try driver.run(until: min(due, uptime() + Progress.interval))
+        } while uptime() < due
+        // Motion goes first, so that a click lands where its row points.
+        link.move(SensorReading(sample.attitude, at: sample.time), at: uptime())
+        let changes = sample.held.changes(since: held)
+        for change in changes { link.set(change.button, isDown: change.isDown, at: uptime()) }
+        (held, burst) = (sample.held, burst + 1 + changes.count)
+    }
+    for change in ButtonSet().changes(since: held) { link.set(change.button, isDown: false, at: uptime()) }
+    link.askForReceipt(at: uptime())
+    try driver.run(isDone: \.isSettled)
+}
+
+extension HostConnection {
+    fileprivate var host: Endpoint? { if case .connected(let host) = status { host } else { nil } }
+}

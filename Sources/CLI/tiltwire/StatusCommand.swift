@@ -1,0 +1,45 @@
+import AdminSocket
+import Arguments
+import Basics
+import Input
+import Posix
+
+let statusCommand = Subcommand(
+    "status", "Show the running host's sessions, packet rates, held buttons and drops", options: [.json],
+    examples: ["tiltwire status --json"]
+) { given in
+    let status: HostStatus = try AdminConnection.required().call("status")
+    try Console.result(given.has("--json") ? JSON.text(status) : describe(status))
+}
+
+private func describe(_ status: HostStatus) -> String {
+    let output = status.output
+    let drops = status.drops.filter { $0.value > 0 }.sorted { $0.key < $1.key }.map { cause, count in
+        "\(count) \(cause.asWords)"
+    }
+    let overview = table([
+        ["Host", "UDP \(status.listening), up for \(status.uptime.fixed(0)) s"],
+        [
+            "Output",
+            (output.path?.printable ?? output.kind)
+                + (output.stalled ? ", stalled with \(output.waitingReports) reports waiting" : "")
+                + (output.droppedReports > 0 ? ", \(output.droppedReports) reports dropped" : ""),
+        ],
+        ["Profile", status.profile.printable],
+        ["Motion", "\(status.mode) mode, sensitivity \(status.sensitivity), screen \(status.screen)"],
+        ["Packets", "\(status.packets)"],
+        ["Dropped", drops.isEmpty ? "none" : drops.joined(separator: ", ")],
+        ["Sessions", status.sessions.isEmpty ? "none" : "\(status.sessions.count)"],
+    ])
+    guard !status.sessions.isEmpty else { return overview }
+    let rows = status.sessions.map { player in
+        [
+            "\(player.id)", player.name.printable, player.address, player.transport.rawValue,
+            player.profile.printable, player.gamepad.map(String.init) ?? "-",
+            player.packetRate.fixed(0),
+            player.held.isEmpty ? "-" : player.held.joined(separator: " ").printable,
+        ]
+    }
+    return overview + "\n\n"
+        + table([["SESSION", "NAME", "ADDRESS", "TRANSPORT", "PROFILE", "PAD", "PACKETS/S", "HELD"]] + rows)
+}

@@ -1,0 +1,14 @@
+import Arguments
+
+Subcommand(
+    "tiltwire", "Turn a phone into a motion controller for Linux, and trigger relays",
+    examples: ["tiltwire host"],
+    subcommands: [
+        hostCommand, pairCommand, devicesCommand, dashboardCommand, statusCommand, browseCommand,
+        connectCommand,
+        replayCommand,
+        profileCommand, relayCommand, callCommand, commandsCommand, tokenCommand, backupCommand,
+        restoreCommand,
+        doctorCommand,
+    ]
+).main()

@@ -1,0 +1,87 @@
+import Basics
+import Sessions
+
+/// A DSU ("cemuhook") server without I/O: requests, players and a time go in; packets and a deadline come out.
+/// Nothing here allocates.
+package struct DSUServer: Sendable {
+    /// The bytes are good until it returns.
+    package typealias Send = (UnsafeRawBufferPointer, Endpoint) -> Void
+
+    package static var defaultPort: UInt16 { 26760 }
+
+    private let id: UInt32
+    private var slots = InlineArray<4, Slot>(repeating: Slot())
+    private var subscribers = Subscribers()
+
+    /// `id` tells this run from others.
+    package init(id: UInt32) { self.id = id }
+
+    /// When `advance` is due. It is infinite while nobody subscribes to a connected slot.
+    package func deadline(at now: Seconds) -> Seconds {
+        var earliest = Seconds.infinity
+        for slot in slots.indices where subscribers.isWatched(slot, at: now) {
+            earliest = min(earliest, slots[slot].deadline)
+        }
+        return earliest
+    }
+
+    /// A bad request gets no answer, and changes nothing.
+    package mutating func receive(
+        _ bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds, send: Send
+    ) {
+        switch ClientMessage(decoding: bytes) {
+        case .version:
+            // Two bytes of padding, which Dolphin and Cemu both take into the checksum.
+            Self.post(.version, size: 4, from: id, to: peer, send) { $0.put(Envelope.version, at: 0) }
+        case .describe(let wanted):
+            for slot in slots.indices where wanted >> slot & 1 == 1 {
+                Self.post(.slotInfo, size: Slot.infoSize, from: id, to: peer, send) {
+                    slots[slot].encodeInfo(into: $0, as: slot)
+                }
+            }
+        case .subscribe(let wanted):
+            for slot in slots.indices where wanted >> slot & 1 == 1 {
+                if !subscribers.isWatched(slot, at: now) { slots[slot].catchUp() }
+                // Cemu renews after every packet, so answering a renewal would start an endless exchange.
+                if subscribers.add(peer, to: slot, at: now) { publish(slot, at: now, send) }
+            }
+        case nil:
+            break
+        }
+    }
+
+    /// Takes the state of a seat. Players are numbered from 1, and those past the fourth have no slot.
+    package mutating func follow(_ seat: Seat, at now: Seconds, send: Send) {
+        let slot = Int(seat.number) - 1
+        guard slot < Slot.count else { return }
+        slots[slot].follow(seat.gamepad, seat.reading, at: now)
+        publish(slot, at: now, send)
+    }
+
+    package mutating func advance(to now: Seconds, send: Send) {
+        for slot in slots.indices where slots[slot].deadline <= now { publish(slot, at: now, send) }
+    }
+
+    private mutating func publish(_ slot: Int, at now: Seconds, _ send: Send) {
+        guard slots[slot].isConnected else { return }
+        slots[slot].advance(to: now)
+        subscribers.serve(slot, at: now) { [id, state = slots[slot]] subscriber in
+            Self.post(.padData, size: Slot.dataSize, from: id, to: subscriber.endpoint, send) {
+                state.encodeData(into: $0, as: slot, counter: subscriber.counter)
+            }
+        }
+    }
+
+    private static func post(
+        _ kind: Envelope.Kind, size: Int, from id: UInt32, to peer: Endpoint, _ send: Send,
+        fill: (UnsafeMutableRawBufferPointer) -> Void
+    ) {
+        var storage = InlineArray<100, UInt8>(repeating: 0)
+        withUnsafeMutableBytes(of: &storage) { bytes in
+            let message = UnsafeMutableRawBufferPointer(rebasing: bytes[..<(Envelope.size + size)])
+            fill(UnsafeMutableRawBufferPointer(rebasing: message[Envelope.size...]))
+            Envelope.seal(message, as: kind, from: id)
+            send(UnsafeRawBufferPointer(message), peer)
+        }
+    }
+}

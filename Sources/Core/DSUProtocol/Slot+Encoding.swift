@@ -1,0 +1,40 @@
+import Sessions
+
+/// The payloads that tell of a slot. Each is written over zeros.
+extension Slot {
+    static var infoSize: Int { 12 }
+    static var dataSize: Int { 80 }
+
+    func encodeInfo(into payload: UnsafeMutableRawBufferPointer, as number: Int) {
+        payload[0] = UInt8(number)
+        guard isConnected else { return }
+        // Connected, with a full gyroscope, and wireless. The battery's level is left as unknown.
+        (payload[1], payload[2], payload[3]) = (2, 2, 2)
+        payload.put(Self.address(of: number), at: 4)
+    }
+
+    func encodeData(into payload: UnsafeMutableRawBufferPointer, as number: Int, counter: UInt32) {
+        encodeInfo(into: payload, as: number)
+        payload[11] = 1
+        payload.put(counter, at: 12)
+
+        // Cemu reads the bits. Dolphin reads the analogue bytes, of the buttons that have one.
+        for index in buttons.indices where buttons[index].level > 0 {
+            payload[16 + index / 8] |= 1 << (index % 8)
+        }
+        for step in 0..<4 { payload[24 + step] = buttons[7 - step].level }
+        for step in 0..<8 { payload[28 + step] = buttons[15 - step].level }
+
+        // Sticks rest at 128, and their y runs upward.
+        for axis in 0..<4 {
+            let position = axis.isMultiple(of: 2) ? Int(axes[axis]) : -Int(axes[axis])
+            payload[20 + axis] = UInt8(clamping: (position + 32768 + 128) >> 8)
+        }
+
+        // Acceleration runs left, down and forward. Rates are in degrees: pitch up, yaw right and roll right.
+        let (force, turn) = (sensors.acceleration, sensors.rates * (180 / Float.pi))
+        let motion: InlineArray = [-force.x, -force.z, force.y, turn.x, -turn.z, turn.y]
+        payload.put(sensors.timestamp, at: 48)
+        for index in motion.indices { payload.put(motion[index].bitPattern, at: 56 + 4 * index) }
+    }
+}

@@ -1,0 +1,107 @@
+import Basics
+import Motion
+
+/// The keys, the cursor and the gamepads that players drive, and the reports that are due for them.
+package struct OutputState: Sendable {
+    /// A fresh press of a control that runs a command.
+    package struct CommandPress: Sendable {
+        package let command: String
+        package let control: Profile.Control
+        package let sender: Sender
+        /// When the finger came down, or a little before.
+        package let time: Seconds
+    }
+
+    private struct Hold {
+        var holders = 0
+        /// A button rises on the device where it went down, even if its holder has changed mode since.
+        var device = Device.keyboard
+    }
+
+    /// To be written in order, then cleared.
+    package private(set) var reports: [Report] = []
+    /// To be run, then cleared.
+    package var commandPresses: [CommandPress] = []
+    /// A bit for each seat that has changed since this was cleared.
+    package var changedSeats: UInt16 = 0
+    /// Where a cursor would be that nothing else moved or accelerated, from 0 to 1.
+    package private(set) var cursor = SIMD2(0.5, 0.5)
+    package private(set) var seats = (1...SessionTable.limit).map { Seat(number: UInt8($0)) }
+    private var holds = [Hold](repeating: Hold(), count: KeyCode.count)
+
+    init() { reports.reserveCapacity(1024) }
+
+    /// Those of the keyboard and the mouse.
+    package var heldKeys: [KeyCode] {
+        holds.indices.filter { holds[$0].holders > 0 }.map { KeyCode(Int32($0)) }
+    }
+
+    package mutating func clearReports() { reports.removeAll(keepingCapacity: true) }
+
+    /// Reports a gamepad's whole state, for a device that has only just been made.
+    package mutating func restate(gamepad number: UInt8) {
+        let gamepad = seats[Int(number) - 1].gamepad
+        reports += gamepad.heldKeys.map { .key($0, isDown: true, on: .gamepad(number)) }
+        reports.append(.axes(of: number, from: .zero, to: gamepad.axes))
+    }
+
+    mutating func set(_ key: KeyCode, down: Bool, mode: MotionMode, seat: Int?) {
+        let (index, kind) = (Int(key.raw), key.kind)
+        guard kind != .gamepadButton else {
+            if let seat { set(key, down: down, atSeat: seat) }
+            return
+        }
+        holds[index].holders += down ? 1 : -1
+        guard holds[index].holders == (down ? 1 : 0) else { return }
+        // Devices have no order between them, so a click must come from the one that moves the cursor.
+        if down { holds[index].device = kind == .key ? .keyboard : mode == .pointer ? .pointer : .mouse }
+        reports.append(.key(key, isDown: down, on: holds[index].device))
+    }
+
+    mutating func scroll(dx: Int32, dy: Int32) { reports.append(.scroll(dx: dx, dy: dy)) }
+
+    mutating func move(_ movement: Movement, on screen: Screen) {
+        reports.append(.movement(movement))
+        switch movement {
+        case .by(let dx, let dy):
+            cursor.x = min(max(cursor.x + Double(dx) / screen.width, 0), 1)
+            cursor.y = min(max(cursor.y + Double(dy) / screen.height, 0), 1)
+        case .to(let x, let y):
+            cursor = SIMD2(Double(x), Double(y)) / Double(MotionInjector.pointerMaximum)
+        }
+    }
+
+    mutating func takeSeat(for player: Sender) -> Int? {
+        guard let seat = seats.place(for: player) else { return nil }
+        seats[seat].isTaken = true
+        seats[seat].lastPlayer = player
+        changedSeats |= 1 << seat
+        return seat
+    }
+
+    mutating func leave(seat: Int) {
+        seats[seat].isTaken = false
+        note(nil, atSeat: seat)
+    }
+
+    mutating func note(_ reading: Seat.Reading?, atSeat seat: Int) {
+        seats[seat].reading = reading
+        changedSeats |= 1 << seat
+    }
+
+    mutating func changeGamepad(atSeat seat: Int, _ change: (inout Gamepad) -> Void) {
+        let before = seats[seat].gamepad.axes
+        change(&seats[seat].gamepad)
+        changedSeats |= 1 << seat
+        let after = seats[seat].gamepad.axes
+        if after != before { reports.append(.axes(of: seats[seat].number, from: before, to: after)) }
+    }
+
+    private mutating func set(_ button: KeyCode, down: Bool, atSeat seat: Int) {
+        var hasChanged = false
+        changeGamepad(atSeat: seat) { hasChanged = $0.hold(button, down) }
+        if hasChanged, Gamepad.isKey(button) {
+            reports.append(.key(button, isDown: down, on: .gamepad(seats[seat].number)))
+        }
+    }
+}

@@ -1,0 +1,72 @@
+import Wire
+
+/// What a session remembers of its layout's analogue controls, in their order.
+struct AnalogueStates: Sendable {
+    /// For a stick that presses keys: a bit for each direction that is down.
+    var directions = SIMD32<UInt8>.zero
+    /// For a touchpad: its summed travel when last seen.
+    var travel = InlineArray<32, SIMD2<Int16>?>(repeating: nil)
+}
+
+extension Session {
+    /// A key goes down at 45% of the way and rises at 35%, so that a finger in between does not make it chatter.
+    private static var pressAt: Int32 { 14745 }
+    private static var releaseAt: Int32 { 11468 }
+
+    /// An analogue control that the frame leaves out is at rest.
+    mutating func moveAnalogues(as received: ReceivedFrame, _ output: inout OutputState) {
+        var touch = SIMD8<Int32>.zero
+        for (slot, control) in layout.analogueControls.enumerated() {
+            var given: SIMD2<Int16>?
+            for index in 0..<received.axisCount {
+                let axis = received.axis(index)
+                if layout.control(axis.control, revision: received.frame.revision) == control {
+                    given = SIMD2(axis.x, axis.y)
+                }
+            }
+            let position = SIMD2<Int32>(truncatingIfNeeded: given ?? .zero)
+            switch layout.actions[Int(control)] {
+            case .directions(let keys):
+                point(slot, to: position, keys: keys, &output)
+            case .stick(let side):
+                touch[Gamepad.stick(side)] += position.x
+                touch[Gamepad.stick(side) + 1] += position.y
+            case .trigger(let side):
+                touch[Gamepad.trigger(side)] += max(position.y, 0) >> 7
+            default:
+                if let given { slide(slot, to: given, &output) }
+            }
+        }
+        if let seat { output.changeGamepad(atSeat: seat) { $0.touch = touch } }
+    }
+
+    mutating func releaseAnalogues(_ output: inout OutputState) {
+        for (slot, control) in layout.analogueControls.enumerated() {
+            if case .directions(let keys) = layout.actions[Int(control)] {
+                point(slot, to: .zero, keys: keys, &output)
+            }
+        }
+        analogues = AnalogueStates()
+    }
+
+    private mutating func point(
+        _ slot: Int, to position: SIMD2<Int32>, keys: [KeyCode], _ output: inout OutputState
+    ) {
+        let reach = SIMD4(-position.y, -position.x, position.y, position.x)
+        // Releases go first, so that opposite directions are never down together.
+        for pass in 0..<8 {
+            let (direction, wanted) = (pass % 4, pass >= 4)
+            let wasDown = analogues.directions[slot] >> direction & 1 == 1
+            guard wasDown != wanted, (reach[direction] > (wasDown ? Self.releaseAt : Self.pressAt)) == wanted
+            else { continue }
+            analogues.directions[slot] ^= 1 << direction
+            set(keys[direction], down: wanted, &output)
+        }
+    }
+
+    private mutating func slide(_ slot: Int, to travel: SIMD2<Int16>, _ output: inout OutputState) {
+        guard let before = exchange(&analogues.travel[slot], with: travel), before != travel else { return }
+        let step = travel &- before
+        output.move(.by(dx: Int32(step.x), dy: Int32(step.y)), on: injector.settings.screen)
+    }
+}

@@ -1,0 +1,88 @@
+import Basics
+import Commands
+import Posix
+
+/// The arguments of `pair`.
+package struct PairArguments: Codable, Sendable {
+    let rights: [String]?
+
+    package init(rights: [String]?) { self.rights = rights }
+}
+
+/// The arguments of `devices.grant`, and of `devices.revoke`, which takes no rights.
+package struct DeviceArguments: Codable, Sendable {
+    let id: String
+    let rights: [String]?
+
+    package init(id: String, rights: [String]? = nil) {
+        self.id = id
+        self.rights = rights
+    }
+}
+
+extension DeviceService {
+    package var commands: [Command] {
+        [
+            Command("devices.list", right: .admin, summary: "List the paired devices", worksOffline: true) {
+                (_: Empty, _) in
+                self.listed
+            },
+            Command(
+                "devices.grant", right: .admin, summary: "Replace a paired device's rights",
+                takes: ["id", "rights"], worksOffline: true
+            ) {
+                (arguments: DeviceArguments, caller) in
+                try self.grant(arguments.id, Set(named: arguments.rights ?? []), for: caller)
+                return Empty()
+            },
+            Command(
+                "devices.revoke", right: .admin, summary: "Unpair a device, and void the open links",
+                takes: ["id"], worksOffline: true
+            ) {
+                (arguments: DeviceArguments, caller) in
+                try self.revoke(arguments.id, for: caller)
+                return Empty()
+            },
+        ]
+    }
+
+    /// `place` is asked for each link, since the machine's address can change.
+    package func linkCommands(place: @escaping @Sendable () throws -> HostAddress) -> [Command] {
+        [
+            Command(
+                "pair", right: .admin, summary: "Open a link that pairs a device", takes: ["[rights]"],
+                returnsSecret: true
+            ) {
+                (arguments: PairArguments, caller) in
+                let offer = try self.offer(arguments.rights.map(Set.init(named:)) ?? [.control], at: place())
+                self.log("Opened a pairing link with \(offer.rights.names)\(caller.attribution).")
+                return offer
+            },
+            Command("dashboard", right: .admin, summary: "Open a link to the dashboard", returnsSecret: true)
+            {
+                (_: Empty, caller) in
+                let place = try place()
+                guard place.webPort != nil else {
+                    throw Failure(
+                        .failed,
+                        "The host was started with --no-web, so it has no dashboard. Restart it without.")
+                }
+                let invitation = self.invite([.admin], for: self.dashboard(for: caller), at: uptime())
+                self.log("Opened a link to the dashboard\(caller.attribution).")
+                return DashboardOffer(
+                    url: place.link(for: invitation), nameUrl: place.link(for: invitation, byName: true),
+                    expiresIn: invitation.lifetime)
+            },
+        ]
+    }
+
+    package func offer(_ rights: Set<Right>, at place: HostAddress) throws(Failure) -> PairingOffer {
+        try PairingOffer(invite(rights, for: .device, at: uptime()), at: place)
+    }
+
+    /// A dashboard that opens another passes its own sponsor on.
+    private func dashboard(for caller: Caller) -> Invitation.Purpose {
+        let own = caller.device.flatMap(device(_:))?.purpose ?? .device
+        return own == .device ? .dashboard(sponsor: caller.device) : own
+    }
+}

@@ -1,0 +1,101 @@
+import Basics
+import Commands
+import DTLS
+
+/// What a pairing link and its code stand for.
+package struct Invitation: Sendable, Equatable {
+    package enum Purpose: Sendable, Equatable {
+        case device
+        /// `sponsor` is the paired device that asked for it, if the owner did not.
+        case dashboard(sponsor: String?)
+    }
+
+    /// The link's secret of 128 bits, as a native client proves it.
+    let credential: Credential
+    package let code: String
+    package let rights: Set<Right>
+    package let purpose: Purpose
+    let expiry: Seconds
+    var codeTriesLeft: Int
+
+    /// As the link spells it.
+    package var secret: String { credential.secret.hexadecimal }
+    /// Only a link that grants nothing but `control` serves several devices.
+    package var worksOnce: Bool { rights != [.control] }
+    package var lifetime: Seconds { purpose.lifetime }
+}
+
+extension Invitation.Purpose {
+    fileprivate var lifetime: Seconds { self == .device ? 600 : 60 }
+}
+
+/// How a device shows that it was invited.
+package enum Proof: Sendable {
+    case secret(String)
+    case code(String)
+}
+
+/// The links that are open.
+struct Invitations {
+    static let limit = 64
+    static let codeTries = 5
+    /// Crockford's base 32, which leaves out the letters that pass for digits.
+    private static let codeAlphabet = Array("0123456789ABCDEFGHJKMNPQRSTVWXYZ")
+
+    private var open: [Invitation] = []
+
+    /// Past the limit, the oldest link closes.
+    mutating func add(rights: Set<Right>, purpose: Invitation.Purpose, at now: Seconds) -> Invitation {
+        let invitation = Invitation(
+            credential: Credential(.link, secret: Secret.bytes(16)),
+            code: String(Secret.bytes(8).map { Self.codeAlphabet[Int($0) % Self.codeAlphabet.count] }),
+            rights: rights, purpose: purpose, expiry: now + purpose.lifetime,
+            codeTriesLeft: purpose == .device ? Self.codeTries : 0)
+        open = open.filter { now < $0.expiry }.suffix(Self.limit - 1) + [invitation]
+        return invitation
+    }
+
+    /// A wrong code counts against every open code, since it was a guess at each of them.
+    mutating func find(_ proof: Proof, at now: Seconds) throws(Failure) -> Invitation {
+        open.removeAll { now >= $0.expiry }
+        switch proof {
+        case .secret(let guess):
+            if let found = open.first(where: { Secret.matches(guess, $0.secret) }) { return found }
+            throw Failure(
+                .unauthenticated,
+                "This link has expired, was already used, or is for another host. "
+                    + "Run 'tiltwire pair' on the host for a new one.")
+        case .code(let typed):
+            let guess = Self.normalised(typed)
+            if let found = open.first(where: { $0.codeTriesLeft > 0 && Secret.matches(guess, $0.code) }) {
+                return found
+            }
+            for index in open.indices { open[index].codeTriesLeft -= 1 }
+            throw Failure(
+                .unauthenticated,
+                open.contains { $0.codeTriesLeft > 0 }
+                    ? "That code is wrong or has expired. Check it, or run 'tiltwire pair' on the host."
+                    : "No code is open: each lasts 10 minutes or \(Self.codeTries) wrong tries. "
+                        + "Run 'tiltwire pair' on the host for a new one.")
+        }
+    }
+
+    /// A dashboard's link pairs no device, so it is not found.
+    func find(identity: String, at now: Seconds) -> Invitation? {
+        open.first { $0.credential.identity == identity && $0.purpose == .device && now < $0.expiry }
+    }
+
+    mutating func use(_ invitation: Invitation) {
+        if invitation.worksOnce { open.removeAll { $0.secret == invitation.secret } }
+    }
+
+    mutating func voidAll() { open = [] }
+
+    private static func normalised(_ typed: String) -> String {
+        let lookalikes: [Character: Character] = ["O": "0", "I": "1", "L": "1"]
+        return String(
+            typed.prefix(64).uppercased().filter { !$0.isWhitespace && $0 != "-" }.map {
+                lookalikes[$0] ?? $0
+            })
+    }
+}

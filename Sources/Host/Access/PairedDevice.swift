@@ -1,0 +1,68 @@
+import Basics
+import Commands
+import DTLS
+import Motion
+import Store
+
+/// Whoever holds a key: a paired device, or an open dashboard, which is never saved.
+package struct PairedDevice: Sendable, Equatable {
+    static let nameLimit = 40
+
+    package internal(set) var id: String
+    package var name: String
+    package var rights: Set<Right>
+    /// Its own choices, which beat the host's.
+    package var mode: MotionMode?
+    package var sensitivity: Double?
+    package var pointerFit = PointerFit()
+    package let purpose: Invitation.Purpose
+    let pairedAt: Int
+    let keyHash: [UInt8]?
+    let nativeKey: Credential?
+
+    /// What the sessions know it by. Nil if it may not send input, as a dashboard never may.
+    package var player: Int? { rights.allow(.control) ? Int(id) : nil }
+
+    package static func checked(name: String) throws(Failure) -> String {
+        let name = name.trimmed
+        guard (1...nameLimit).contains(name.count), name.utf8.count <= 8 * nameLimit, name.printable == name
+        else {
+            throw Failure(
+                .badArguments,
+                "A device's name is 1 to \(nameLimit) characters without control characters, "
+                    + "which \(name.quoted) is not.")
+        }
+        return name
+    }
+}
+
+extension PairedDevice {
+    init(_ saved: SavedDevice) {
+        self.init(
+            id: saved.id, name: saved.name, rights: Set(saved.rights.compactMap(Right.init)),
+            mode: saved.mode.flatMap(MotionMode.init), sensitivity: saved.sensitivity,
+            pointerFit: PointerFit(
+                width: saved.pointerWidth, height: saved.pointerHeight, sensitivity: saved.pointerSensitivity),
+            purpose: .device,
+            pairedAt: saved.pairedAt, keyHash: saved.keyHash,
+            nativeKey: saved.nativeKey.map { Credential(.key, secret: $0) })
+    }
+
+    var saved: SavedDevice {
+        SavedDevice(
+            id: id, name: name, rights: rights.listed.map(\.rawValue), pairedAt: pairedAt, keyHash: keyHash,
+            nativeKey: nativeKey?.secret, mode: mode?.rawValue, sensitivity: sensitivity,
+            pointerWidth: pointerFit.width, pointerHeight: pointerFit.height,
+            pointerSensitivity: pointerFit.sensitivity)
+    }
+}
+
+/// One entry in the result of `devices.list`.
+package struct ListedDevice: Codable, Sendable {
+    package let id: String
+    package let name: String
+    package let rights: [Right]
+    /// In seconds since 1970.
+    package let pairedAt: Int
+    package let connected: Bool
+}

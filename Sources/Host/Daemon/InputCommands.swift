@@ -1,0 +1,35 @@
+import Basics
+import Commands
+import EventLoop
+import Input
+import Motion
+import Posix
+import Store
+
+private struct Sensitivity: Codable {
+    let sensitivity: Double
+}
+
+func inputCommands(_ input: InputHub, database: Database, loop: Loop, log: Log) -> [Command] {
+    // One change at a time, so that the saved value and the one in effect cannot differ.
+    let turn = Monitor(())
+    return [
+        Command("status", right: .admin, summary: "Sessions, packet rates, held buttons and drops") {
+            (_: Empty, _) in
+            try loop.call { input.status() }
+        },
+        Command(
+            "sensitivity.set", right: .admin, summary: "Set and save the host's default sensitivity",
+            takes: ["sensitivity"]
+        ) {
+            (change: Sensitivity, caller) in
+            _ = try MotionSettings.checked(sensitivity: change.sensitivity)
+            try turn.update { _ in
+                try database.save(sensitivity: change.sensitivity)
+                try loop.call { input.settings.sensitivity = change.sensitivity }
+            }
+            log.write("Set the host's sensitivity to \(change.sensitivity)\(caller.attribution).")
+            return change
+        },
+    ]
+}

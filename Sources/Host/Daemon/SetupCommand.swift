@@ -1,0 +1,25 @@
+import Basics
+import Commands
+import Doctor
+import Input
+import Store
+import Web
+
+/// Tells the doctor what this host really uses. Call it before the loop runs.
+func setupCommand(_ options: HostOptions, in folder: DataFolder, input: InputHub, webPort: WebPort?)
+    -> Command
+{
+    var setup = Setup(dataFolder: folder.path)
+    setup.udp = input.socket.local
+    setup.webPort = webPort?.endpoint.port
+    setup.name = options.name.flatMap(WebOptions.hostName)
+    setup.certificateFile = options.web?.certificate?.chain
+    setup.keyFile = options.web?.certificate?.key
+    setup.certificate = webPort?.usersCertificate.map { Certificate(chain: $0.chain) }
+    setup.output = Setup.Output(options.output)
+    setup.injects = input.status().output.kind == "uinput"
+    setup.announces = options.isAnnounced
+    return Command("host.setup", right: .admin, summary: "The host's ports, output and certificate") {
+        [setup] (_: Empty, _) in setup
+    }
+}

@@ -1,0 +1,70 @@
+import Basics
+import Motion
+import Sessions
+
+/// The result of the `status` command.
+package struct HostStatus: Codable, Sendable {
+    package struct Output: Codable, Sendable {
+        /// `uinput`, `preview` or `file`.
+        package let kind: String
+        package let path: String?
+        package let stalled: Bool
+        package let waitingReports: Int
+        package let droppedReports: Int
+    }
+
+    package struct Point: Codable, Sendable {
+        package let x: Double
+        package let y: Double
+    }
+
+    package struct Player: Codable, Sendable {
+        package let id: Int
+        package let name: String
+        package let address: String
+        package let transport: Transport
+        package let device: String?
+        package let profile: String
+        /// The number on its gamepad, or of its place at an emulator.
+        package let gamepad: Int?
+        package let packets: Int
+        /// Per second.
+        package let packetRate: Double
+        /// Control ids.
+        package let held: [String]
+        package let attitude: Attitude?
+        package let roundTripMs: Double?
+        package let mode: MotionMode
+        package let sensitivity: Double
+    }
+
+    package let version: String
+    package let uptime: Seconds
+    package let listening: String
+    package let output: Output
+    package let profile: String
+    package let mode: MotionMode
+    package let sensitivity: Double
+    package let screen: String
+    /// All that were read, the dropped ones too.
+    package let packets: Int
+    package let drops: [String: Int]
+    package let cursor: Point
+    /// The evdev names of the keys that are down.
+    package let keys: [String]
+    package let sessions: [Player]
+}
+
+extension HostStatus.Player {
+    init(_ session: Session, in sessions: SessionTable, at now: Seconds) {
+        self.init(
+            id: session.number, name: sessions.name(of: session) ?? "Classic remote",
+            address: session.sender.endpoint.description, transport: session.sender.transport,
+            device: session.sender.device.map(String.init), profile: session.layout.profile.name,
+            gamepad: session.playerNumber.map(Int.init), packets: session.packets.total,
+            packetRate: (session.packets.rate(at: now) * 10).rounded() / 10,
+            held: session.heldControls.map(\.id), attitude: session.attitude,
+            roundTripMs: session.roundTrip.map { ($0 * 1e4).rounded() / 10 }, mode: session.settings.mode,
+            sensitivity: session.settings.sensitivity)
+    }
+}

@@ -1,0 +1,57 @@
+import Basics
+import CEngine
+import Glibc
+import Posix
+import Sessions
+
+/// A freshly made uinput device, on its way to the output.
+final class VirtualDevice: @unchecked Sendable {
+    let role: Device
+    private var handle: OpaquePointer?
+
+    init(_ role: Device) throws(Failure) {
+        self.role = role
+        let status = tw_device_create(role.slot, &handle)
+        guard status == 0 else { throw Failure(openingUinput: Errno(-status)) }
+    }
+
+    deinit { tw_device_destroy(handle) }
+
+    func handOver() -> OpaquePointer? { handle.take() }
+}
+
+extension Failure {
+    /// One sentence of cause, and then the cure, whose commands are indented lines.
+    package init(openingUinput error: Errno) {
+        let cure =
+            switch error.code {
+            // Without its module the node is missing, or a static one that only root may open.
+            case ENOENT, ENODEV, ENXIO, EACCES, EPERM:
+                """
+                Load its module, now and at every boot, and give access to whoever is logged in at the \
+                machine, and to the group uinput:
+                  sudo modprobe uinput
+                  echo uinput | sudo tee /etc/modules-load.d/tiltwire.conf
+                  sudo groupadd --force --system uinput
+                  echo 'KERNEL=="uinput", GROUP="uinput", MODE="0660", TAG+="uaccess", \
+                OPTIONS+="static_node=uinput"' | sudo tee /etc/udev/rules.d/70-tiltwire.rules
+                  sudo udevadm control --reload && sudo udevadm trigger --name-match=uinput
+                Over SSH or without a screen, also run 'sudo usermod -aG uinput $USER' and log in again.
+                Then start the host again. With --output preview it needs none of this.
+                """
+            default: "'sudo dmesg' may tell why; --output preview works without it."
+            }
+        self.init(.failed, "Cannot use /dev/uinput: \(error). \(cure)")
+    }
+}
+
+extension Device {
+    var slot: Int32 {
+        switch self {
+        case .mouse: Int32(TW_MOUSE)
+        case .pointer: Int32(TW_POINTER)
+        case .keyboard: Int32(TW_KEYBOARD)
+        case .gamepad(let number): Int32(TW_FIRST_GAMEPAD) + Int32(number) - 1
+        }
+    }
+}

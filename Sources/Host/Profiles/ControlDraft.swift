@@ -1,0 +1,38 @@
+import Basics
+import Sessions
+
+/// A control as it was written, which may still lack its position.
+struct ControlDraft {
+    let source: JSONField
+    let control: Profile.Control
+    let isPlaced: Bool
+    let isAnalogue: Bool
+
+    init(_ source: JSONField, columns: Int, rows: Int) throws(Failure) {
+        self.source = source
+        let fields = try source.members(["id", "label", "action", "arguments", "x", "y", "width", "height"])
+        let written = try source.required("action", among: fields)
+        let text = try written.text(length: 1...400)
+        let (action, spelling): (Action, String)
+        do { (action, spelling) = try Action.read(text) } catch { throw written.refusal(error.message) }
+        isAnalogue = action.isAnalogue
+        if let arguments = fields["arguments"] {
+            guard case .command = action else { throw arguments.refusal("only a command takes arguments.") }
+            guard case .object = arguments.value else { throw arguments.wrong(expected: "an object") }
+        }
+
+        guard (fields["x"] == nil) == (fields["y"] == nil) else {
+            throw source.refusal("give both x and y, or neither.")
+        }
+        isPlaced = fields["x"] != nil
+        let x = try fields["x"]?.integer(in: 0...columns - 1) ?? 0
+        let y = try fields["y"]?.integer(in: 0...rows - 1) ?? 0
+        let area = Profile.Area(
+            x, y, try fields["width"]?.integer(in: 1...columns - x) ?? min(3, columns - x),
+            try fields["height"]?.integer(in: 1...rows - y) ?? min(2, rows - y))
+        control = Profile.Control(
+            try source.required("id", among: fields).text(length: 1...Profile.idLimit),
+            try source.required("label", among: fields).text(length: 0...Profile.textLimit), spelling, area,
+            arguments: fields["arguments"]?.value)
+    }
+}

@@ -1,0 +1,111 @@
+import Basics
+import Sessions
+import Wire
+
+extension Profile {
+    package static let formatVersion = 1
+    package static let sizeLimit = 256 << 10
+    /// So that a page can send it in one request.
+    static let contentLimit = 60 << 10
+    static let controlLimit = 256
+    static let columnLimit = 64
+    static let rowLimit = 256
+    static let textLimit = 100
+    static let idLimit = 40
+
+    /// Reads a file as people save it.
+    package init(file bytes: [UInt8]) throws {
+        guard bytes.count <= Self.sizeLimit else { throw Self.tooLarge }
+        try self.init(json: JSONValue(file: bytes))
+        _ = try exportedWithinLimit()
+    }
+
+    package static var tooLarge: Failure {
+        Failure(.badArguments, "The profile is larger than the limit of 256 KiB.")
+    }
+
+    /// Checks everything but the size, and names the place of the first fault. The fields that the host adds
+    /// for the pages, are ignored.
+    package init(json: JSONValue) throws {
+        let top = JSONField(path: "", value: json)
+        if case .object(let given) = json, case .number(let version) = given["version"],
+            version > Double(Self.formatVersion)
+        {
+            throw top.refusal(
+                "its version is \(JSONValue.number(version).json), from a newer Tiltwire. Upgrade to read it."
+            )
+        }
+        let fields = try top.members([
+            "version", "name", "controls", "columns", "rows", "motion", "revision", "builtIn",
+            "argumentsHidden",
+        ])
+        _ = try top.required("version", among: fields).integer(in: 1...Self.formatVersion)
+        let name = try top.required("name", among: fields)
+        self.init(try name.text(length: 1...Self.textLimit).trimmed, controls: [])
+        guard !self.name.isEmpty else { throw name.wrong(expected: "a name") }
+
+        let settings = try fields["motion"]?.members(MotionField.all.map(\.key)) ?? [:]
+        for field in MotionField.all {
+            if let place = settings[field.key] { try field.read(place, &self) }
+        }
+        try checkMotion()
+
+        let columns = try fields["columns"]?.integer(in: 1...Self.columnLimit)
+        let rows = try fields["rows"]?.integer(in: 1...Self.rowLimit)
+        let drafts = try Self.drafts(
+            in: top.required("controls", among: fields), columns: columns, rows: rows)
+        var grid = Grid(drafts, columns: columns, rows: rows)
+        controls = try drafts.map { try grid.place($0) }
+        (self.columns, self.rows) = (grid.columns, grid.rows)
+    }
+
+    /// Only what comes in is held to the limit: an earlier release has stored copies that are a name larger.
+    func exportedWithinLimit() throws(Failure) -> String {
+        let file = exported
+        guard file.utf8.count <= Self.contentLimit else {
+            throw Failure(
+                .badArguments,
+                "The profile: without its spaces and comments it is still larger than the limit of 60 KiB.")
+        }
+        return file
+    }
+
+    var holdsCommand: Bool { controls.contains(where: \.runsCommand) }
+    var holdsArguments: Bool { controls.contains { $0.arguments != nil } }
+
+    private func checkMotion() throws(Failure) {
+        let problems = [
+            (
+                tuning.gyroAccelerationFrom > tuning.gyroAccelerationTo,
+                "gyroAccelerationFrom is above gyroAccelerationTo."
+            ),
+            (tuning.tiltDeadZone >= tuning.tiltRange, "tiltDeadZone leaves nothing of tiltRange."),
+            (tuning.regionX + tuning.regionWidth > 1.001, "regionX and regionWidth add up to more than 1."),
+            (tuning.regionY + tuning.regionHeight > 1.001, "regionY and regionHeight add up to more than 1."),
+        ]
+        if let problem = problems.first(where: \.0) { throw Failure(.badArguments, "motion: \(problem.1)") }
+    }
+
+    private static func drafts(in list: JSONField, columns: Int?, rows: Int?) throws(Failure)
+        -> [ControlDraft]
+    {
+        guard case .array(let items) = list.value else { throw list.wrong(expected: "an array of controls") }
+        guard items.count <= controlLimit else {
+            throw list.refusal("there are \(items.count), and the limit is \(controlLimit).")
+        }
+        var drafts: [ControlDraft] = []
+        var ids: [String: Int] = [:]
+        for (index, item) in items.enumerated() {
+            let place = JSONField(path: "\(list.path)[\(index)]", value: item)
+            let draft = try ControlDraft(place, columns: columns ?? columnLimit, rows: rows ?? rowLimit)
+            if let other = ids.updateValue(index, forKey: draft.control.id.uppercased()) {
+                throw place.refusal("the id \(draft.control.id.quoted) is taken by \(list.path)[\(other)].")
+            }
+            drafts.append(draft)
+        }
+        guard drafts.count(where: \.isAnalogue) <= Frame.axisLimit else {
+            throw list.refusal("the limit for sticks, triggers and touchpads is \(Frame.axisLimit) in all.")
+        }
+        return drafts
+    }
+}

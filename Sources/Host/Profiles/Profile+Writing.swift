@@ -1,0 +1,81 @@
+import Basics
+import CZlib
+import Commands
+import Sessions
+
+private typealias Members = [(key: String, value: JSONValue)]
+
+extension Profile {
+    /// The file format: fields in a readable order, and one control to a line.
+    package var exported: String {
+        func written(_ members: Members) -> [String] { members.map { "\"\($0.key)\": \($0.value.json)" } }
+        func block(_ lines: [String], _ open: String, _ close: String, indent: String) -> String {
+            lines.isEmpty
+                ? open + close
+                : "\(open)\n\(lines.map { "\(indent)  \($0)" }.joined(separator: ",\n"))\n\(indent)\(close)"
+        }
+        let lines = controls.map { "{\(written(Self.members(of: $0)).joined(separator: ", "))}" }
+        let lists = [
+            "\"motion\": " + block(written(motion), "{", "}", indent: "  "),
+            "\"controls\": " + block(lines, "[", "]", indent: "  "),
+        ]
+        return block(written(heading) + lists, "{", "}", indent: "")
+    }
+
+    /// Its revision is a checksum, so it survives a restart and changes with anything in the profile.
+    package var layout: Layout { Layout(self, revision: max(checksum(exported), 1)) }
+
+    fileprivate var heading: Members {
+        [
+            ("version", .number(Double(Self.formatVersion))), ("name", .text(name)),
+            ("columns", .number(Double(columns))), ("rows", .number(Double(rows))),
+        ]
+    }
+
+    /// Only the settings that differ from their defaults.
+    fileprivate var motion: Members {
+        MotionField.all.filter { $0.value(self) != $0.standard }.map { ($0.key, $0.value(self)) }
+    }
+
+    fileprivate static func members(of control: Control) -> Members {
+        let area = control.area
+        let texts: Members = [
+            ("id", .text(control.id)), ("label", .text(control.label)), ("action", .text(control.action)),
+        ]
+        let cells: Members = [("x", area.x), ("y", area.y), ("width", area.width), ("height", area.height)]
+            .map {
+                ($0, .number(Double($1)))
+            }
+        return texts + (control.arguments.map { [("arguments", $0)] } ?? []) + cells
+    }
+}
+
+func checksum(_ file: String) -> UInt32 { UInt32(crc32_z(0, file, file.utf8.count)) }
+
+extension Layout {
+    /// Whoever knows the rest of a profile could test guesses at its arguments against a bare checksum, so that of
+    /// a profile with arguments is mixed with `disguise`, which is drawn anew for each change.
+    convenience init(stored file: String, disguise: UInt32) throws {
+        let profile = try Profile(json: JSONValue(file: Array(file.utf8)))
+        self.init(profile, revision: max(checksum(file) ^ (profile.holdsArguments ? disguise : 0), 1))
+    }
+
+    package var isBuiltIn: Bool { Profile.builtIn.contains { $0.name == profile.name } }
+
+    /// What commands and pages get: the file's fields, `revision` and `builtIn`. Arguments may hold secrets, so
+    /// they are for admins, and others get `argumentsHidden`.
+    package func json(for rights: some Collection<Right>) -> JSONValue {
+        var profile = profile
+        let hides = !rights.allow(.admin) && profile.holdsArguments
+        if hides {
+            for index in profile.controls.indices { profile.controls[index].arguments = nil }
+        }
+        func object(_ members: Members) -> JSONValue { .object(Dictionary(uniqueKeysWithValues: members)) }
+        let rest: Members = [
+            ("motion", object(profile.motion)),
+            ("controls", .array(profile.controls.map { object(Profile.members(of: $0)) })),
+            ("revision", .number(Double(revision))), ("builtIn", .bool(isBuiltIn)),
+        ]
+        return object(profile.heading + rest + (hides ? [("argumentsHidden", .bool(true))] : []))
+    }
+}

@@ -1,0 +1,198 @@
+import Basics
+import Commands
+import Motion
+import Sessions
+import Wire
+
+/// The arguments of the commands that name a profile.
+package struct ProfileName: Codable, Sendable {
+    let name: String?
+    let device: String?
+
+    package init(_ name: String?, device: String? = nil) {
+        self.name = name
+        self.device = device
+    }
+}
+
+/// One entry in the result of `profile.list`.
+package struct ListedProfile: Codable, Sendable {
+    package let name: String
+    package let builtIn: Bool
+    /// Whether it is the host's, which everyone plays with who has not chosen another.
+    package let active: Bool
+    package let controls: Int
+}
+
+package struct ProfileImport: Codable, Sendable {
+    let profile: JSONValue
+
+    package init(_ profile: Profile) { self.profile = profile.layout.json(for: [.admin]) }
+
+    package struct Outcome: Codable, Sendable {
+        /// It differs from the file's if that is the name of a built-in profile.
+        package let name: String
+        /// `added`, `replaced` or `unchanged`.
+        package let change: String
+    }
+}
+
+private struct ProfileEdit: Decodable {
+    let profile: JSONValue
+    let revision: UInt32
+}
+
+extension ProfileLibrary {
+    /// The two functions drop a device's own setting, which would hide that of the
+    /// profile that it has just chosen or edited.
+    package func commands(
+        forgetMode: @escaping @Sendable (Int) throws -> Void,
+        forgetSensitivity: @escaping @Sendable (Int) throws -> Void
+    ) -> [Command] {
+        [
+            Command("profile.list", right: .control, summary: "List the profiles", worksOffline: true) {
+                (_: Empty, _) in
+                let profiles = self.current
+                let active = profiles.hosts
+                return profiles.all.map {
+                    ListedProfile(
+                        name: $0.name, builtIn: $0.isBuiltIn, active: $0 === active, controls: $0.controls)
+                }
+            },
+            Command(
+                "profile.get", right: .control, summary: "A profile, by default the caller's",
+                takes: ["[name]"], worksOffline: true
+            ) {
+                (given: ProfileName, caller) in
+                let named = try given.name.map(self.current.named)?.layout()
+                return (named ?? self.layout(for: caller.player)).json(for: caller.rights)
+            },
+            Command(
+                "profile.options", right: .control, summary: "The keys, settings and limits of profiles",
+                worksOffline: true
+            ) { (_: Empty, _) in
+                Self.options
+            },
+            Command(
+                "profile.import", right: .control, summary: "Store a profile under its name",
+                takes: ["profile"], worksOffline: true
+            ) {
+                (given: ProfileImport, caller) in
+                let profile = try Profile(json: given.profile)
+                if caller.isAdmin, profile.holdsCommand, given.profile.hidesArguments {
+                    throw Failure(
+                        .badArguments,
+                        "This copy lacks its commands' arguments. Get it again with the admin right.")
+                }
+                let outcome = try self.change { try $0.store(profile, by: caller) }
+                if outcome.change != "unchanged" { self.note(outcome.name, outcome.change, by: caller) }
+                return outcome
+            },
+            Command(
+                "profile.save", right: .control,
+                summary: "Change the caller's profile, unless someone else has",
+                takes: ["profile", "revision"], worksOffline: true
+            ) {
+                (given: ProfileEdit, caller) in
+                let profile = try Profile(json: given.profile)
+                let (before, saved) = try self.change {
+                    (
+                        $0.layout(for: caller.player),
+                        try $0.edit(
+                            profile, from: given.revision, sawArguments: !given.profile.hidesArguments,
+                            by: caller)
+                    )
+                }
+                let (old, new) = (before.profile.name, saved.profile.name)
+                if saved !== before {
+                    self.note(old, new == old ? "edited" : "edited as \(new.quoted)", by: caller)
+                }
+                if let player = caller.player {
+                    if profile.mode != before.profile.mode { try forgetMode(player) }
+                    if profile.sensitivity != before.profile.sensitivity { try forgetSensitivity(player) }
+                }
+                return saved.json(for: caller.rights)
+            },
+            Command(
+                "profile.use", right: .control, summary: "Make a profile the host's", takes: ["name"],
+                worksOffline: true
+            ) {
+                (given: ProfileName, caller) in
+                let layout = try self.change { try $0.use(given.requiredName(), by: caller) }
+                self.note(layout.profile.name, "made the host's", by: caller)
+                return layout.json(for: caller.rights)
+            },
+            Command(
+                "profile.choose", right: .control,
+                summary: "Give a device its own profile, or without a name the host's",
+                takes: ["[name]", "[device]"], worksOffline: true
+            ) {
+                (given: ProfileName, caller) in
+                let player = try self.player(named: given.device, by: caller)
+                let layout = try self.change { profiles in
+                    profiles.choices[player] = try given.name.map(profiles.named)?.layout().profile.name
+                    return profiles.layout(for: player)
+                }
+                let whose = given.name == nil ? ", as the host's," : ""
+                self.note(layout.profile.name, "chosen\(whose) for device \(player)", by: caller)
+                try forgetMode(player)
+                return layout.json(for: caller.rights)
+            },
+            Command(
+                "profile.delete", right: .control, summary: "Delete a saved profile", takes: ["name"],
+                worksOffline: true
+            ) {
+                (given: ProfileName, caller) in
+                let name = try self.change { try $0.delete(given.requiredName(), by: caller) }
+                self.note(name, "deleted", by: caller)
+                return Empty()
+            },
+        ]
+    }
+
+    private func note(_ name: String, _ deed: String, by caller: Caller) {
+        log("Profile \(name.quoted) was \(deed)\(caller.attribution).")
+    }
+
+    private func player(named id: String?, by caller: Caller) throws -> Int {
+        try caller.needsAdmin(to: id == nil || id == caller.device ? nil : "Choosing for another device")
+        guard let player = (id ?? caller.device).flatMap({ Int($0) }), try database.hasDevice(player) else {
+            throw Failure(
+                .notFound, "Give 'device' the id of a paired device. 'tiltwire devices list' shows them.")
+        }
+        return player
+    }
+
+    private static var options: JSONValue {
+        let limits = [
+            "controls": Profile.controlLimit, "analogueControls": Frame.axisLimit,
+            "columns": Profile.columnLimit,
+            "rows": Profile.rowLimit, "text": Profile.textLimit, "chord": Action.chordLimit,
+        ]
+        let motion = MotionField.all.map { field -> JSONValue in
+            let description: [String: JSONValue] = [
+                "key": .text(field.key), "group": .text(field.group), "label": .text(field.label),
+                "default": field.standard,
+            ]
+            return .object(description.merging(field.constraints) { $1 })
+        }
+        return .object([
+            "keys": .array(KeyCode.names.map(JSONValue.text)), "motion": .array(motion),
+            "limits": .object(limits.mapValues { .number(Double($0)) }),
+        ])
+    }
+}
+
+extension JSONValue {
+    /// Whether this profile was fetched without `admin`. Whoever sends it back may have gained that right since.
+    fileprivate var hidesArguments: Bool {
+        if case .object(let fields) = self { fields["argumentsHidden"] == .bool(true) } else { false }
+    }
+}
+
+extension ProfileName {
+    fileprivate func requiredName() throws(Failure) -> String {
+        guard let name else { throw Failure(.badArguments, "The field 'name' is missing.") }
+        return name
+    }
+}

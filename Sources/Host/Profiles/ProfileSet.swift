@@ -1,0 +1,80 @@
+import Basics
+import Sessions
+
+/// Every profile, and who has chosen which.
+struct ProfileSet {
+    /// The key of the host's own choice among the devices'.
+    static let host = 0
+    static let savedLimit = 500
+
+    private static let builtIn = Profile.builtIn.map { LazyProfile($0.layout) }
+
+    var saved: [String: LazyProfile] = [:]
+    /// By profile: the caller without `admin` who saved it, until an admin saves it or makes it the host's.
+    var owners: [String: String] = [:]
+    var choices: [Int: String] = [:]
+    /// Takes the place of the host's choice, and is never saved.
+    var choiceForThisRun: String?
+
+    var all: [LazyProfile] { Self.builtIn + saved.values.sorted { $0.name < $1.name } }
+
+    var hosts: LazyProfile { (choiceForThisRun ?? choices[Self.host]).flatMap(find) ?? Self.builtIn[0] }
+
+    /// It parses the host's alone. A device's may be `Layout.unread`.
+    var layouts: Layouts {
+        let chosen = choices.filter { $0.key != Self.host }.compactMapValues { find($0)?.layoutSoFar }
+        return Layouts(standard: layout(for: nil), chosen: chosen)
+    }
+
+    /// What the device plays with, or for nil the host's. A damaged profile counts as not chosen.
+    func layout(for device: Int?) -> Layout {
+        guard let device, device != Self.host else { return (try? hosts.layout()) ?? Profile.classic.layout }
+        return (try? choices[device].flatMap(find)?.layout()) ?? layout(for: nil)
+    }
+
+    /// Letter case does not tell names apart.
+    func find(_ name: String) -> LazyProfile? {
+        if let exact = saved[name] { return exact }
+        let wanted = name.trimmed.lowercased()
+        func matches(_ other: LazyProfile) -> Bool { other.name.lowercased() == wanted }
+        return Self.builtIn.first(where: matches) ?? saved.values.first(where: matches)
+    }
+
+    func named(_ name: String) throws(Failure) -> LazyProfile {
+        guard let found = find(name) else {
+            let hint = suggestion(for: name, among: all.map(\.name))
+            throw Failure(
+                .badArguments,
+                "There is no profile \(name.quoted).\(hint) 'tiltwire profile list' shows them.")
+        }
+        return found
+    }
+
+    func nameForCopy(of name: String) -> String {
+        var stem = name
+        while stem.count > Profile.textLimit - " copy 500".count || stem.utf8.count > 1500 {
+            stem.removeLast()
+        }
+        let names = (1...).lazy.map { "\(stem) copy\($0 == 1 ? "" : " \($0)")".trimmed }
+        return names.first { find($0) == nil } ?? name
+    }
+
+    /// Stores the profile under exactly its name, as a restart will read it.
+    mutating func put(_ profile: Profile, owner: String?) throws -> Layout {
+        guard saved[profile.name] != nil || saved.count < Self.savedLimit else {
+            throw Failure(.badArguments, "The limit is \(Self.savedLimit) saved profiles. Delete one first.")
+        }
+        let layout = try Layout(stored: profile.exportedWithinLimit(), disguise: .random(in: 1...(.max)))
+        saved[profile.name] = LazyProfile(layout)
+        owners[profile.name] = owner
+        return layout
+    }
+
+    /// Whoever had chosen it goes back to the host's, and the host to its saved choice or to `classic`.
+    mutating func remove(_ name: String) {
+        saved[name] = nil
+        owners[name] = nil
+        choices = choices.filter { $0.value != name }
+        if choiceForThisRun == name { choiceForThisRun = nil }
+    }
+}

@@ -1,0 +1,184 @@
+import Basics
+import Posix
+import Tinkerforge
+
+/// One command to one relay, with every rule that keeps a door from moving twice.
+package struct RelayOperation {
+    package enum Action: Equatable, Sendable {
+        case status
+        case pulse
+        case set(on: Bool)
+    }
+
+    /// A command is sent only while at least this much time is left to hear its confirmation.
+    private static let shortestWait: Seconds = 1.4
+    private static let lockWait: Seconds = 0.5
+
+    private let action: Action
+    private let target: RelayTarget
+    private let callerDeadline: Seconds
+    private let willSend: () -> Void
+    private let given: Seconds
+    private let limit: Seconds
+
+    /// `willSend` is called once, at the last moment at which nothing has been done.
+    package init(
+        _ action: Action, on target: RelayTarget, givenAt: Seconds = .infinity, deadline: Seconds = .infinity,
+        willSend: @escaping () -> Void = {}
+    ) {
+        self.action = action
+        self.target = target
+        callerDeadline = deadline
+        self.willSend = willSend
+        let now = uptime()
+        given = min(now, givenAt)
+        limit = now + DaemonConnection.timeLimit
+    }
+
+    /// Runs on a connection of its own.
+    package func run() throws(Failure) -> RelayReport {
+        try run(on: DaemonConnection(to: target.daemon, uid: target.uid, limit: limit))
+    }
+
+    /// A failure is `unreachable` or `notFound` only if the command was not sent.
+    func run(on connection: DaemonConnection, patience: Seconds = DaemonStateMachine.patience) throws(Failure)
+        -> RelayReport
+    {
+        // Reading first also shows up a dead connection while that is still a plain failure.
+        func read() throws(Failure) -> ChannelReading {
+            try connection.read(channel: target.channel, until: min(uptime() + patience, limit))
+        }
+        let relay = connection.relay
+        var (isOn, timerMs) = (true, 0)
+        switch action {
+        case .status:
+            let reading = try read()
+            target.note(reading)
+            (isOn, timerMs) = (reading.isClosed, reading.timerMs)
+        case .pulse:
+            timerMs = target.ms
+            let call = relay.pulse(channel: target.channel, ms: target.ms)
+            try close(with: call, for: Seconds(ms: target.ms), on: connection, after: read)
+        case .set(on: true):
+            try close(
+                with: relay.set(channel: target.channel, closed: true), for: 0, on: connection, after: read)
+        case .set(on: false):
+            isOn = false
+            try open(on: connection, after: read)
+        }
+        return RelayReport(
+            name: target.name, on: isOn, ms: target.ms, timerRemainingMs: timerMs,
+            cooldownRemainingMs: target.recordedCooldown.remainingMs(at: uptime()),
+            uid: target.uid.description, channel: target.channel, kind: connection.device.kind)
+    }
+
+    private func close(
+        with call: FunctionCall, for duration: Seconds, on connection: DaemonConnection,
+        after read: () throws(Failure) -> ChannelReading
+    ) throws(Failure) {
+        func fromNow() -> Cooldown {
+            let now = uptime()
+            return Cooldown(noted: now, opens: now + duration, length: target.cooldownLength)
+        }
+        let record = try CooldownRecord(for: target)
+        guard record.lock(within: Self.lockWait) else {
+            throw refusal(
+                "is busy with another command", cure: "See what that one does before you try again.")
+        }
+        guard let recorded = record.read() else {
+            try record.write(fromNow())
+            throw refusal("had a damaged cooldown record, which counts as a pulse just now", until: fromNow())
+        }
+        let reading = try read()
+        let known = recorded.updated(by: reading, length: target.cooldownLength, now: uptime())
+        if known != recorded { try record.write(known) }
+        if reading.isClosed, reading.timerMs == 0 {
+            throw refusal(
+                "is closed, and no timer will open it", cure: "Open it with 'tiltwire relay set off'.")
+        }
+        if reading.isClosed { throw refusal("is still closed", until: known) }
+        // Judged at the time it was given: the second half of a double tap must not outwait the cooldown.
+        guard known.ends <= given else { throw refusal("is cooling down", until: known) }
+
+        try record.write(fromNow())
+        let outcome = deliver(call, on: connection)
+        // The device may have acted as late as this, so the cooldown counts from here.
+        try? record.write(outcome.mayHaveActed ? fromNow() : known)
+        try outcome.get()
+    }
+
+    /// Opening is the safe direction, so neither a cooldown nor trouble with its record stands in the way.
+    private func open(on connection: DaemonConnection, after read: () throws(Failure) -> ChannelReading)
+        throws(Failure)
+    {
+        let record = try? CooldownRecord(for: target)
+        _ = record?.lock(within: Self.lockWait)
+        let reading = try read()
+        let length = target.cooldownLength
+        let known = (record?.read() ?? .over).updated(by: reading, length: length, now: uptime())
+        if known != .over { try? record?.write(known) }
+        let outcome = deliver(connection.relay.set(channel: target.channel, closed: false), on: connection)
+        if reading.isClosed, outcome.mayHaveActed {
+            let now = uptime()
+            let opens = outcome == .confirmed ? now : max(known.opens, now)
+            try? record?.write(known.opening(at: opens, length: length, now: now))
+        }
+        try outcome.get()
+    }
+
+    private enum Outcome: Equatable {
+        case confirmed
+        case nothingDone(Failure)
+        case unknown(Failure)
+
+        var mayHaveActed: Bool { if case .nothingDone = self { false } else { true } }
+
+        func get() throws(Failure) {
+            switch self {
+            case .confirmed: return
+            case .nothingDone(let failure), .unknown(let failure): throw failure
+            }
+        }
+    }
+
+    /// The only place that sends a command which switches a relay.
+    private func deliver(_ call: FunctionCall, on connection: DaemonConnection) -> Outcome {
+        if let failure = connection.failure { return .nothingDone(failure) }
+        let now = uptime()
+        guard now <= min(callerDeadline, limit - Self.shortestWait) else {
+            let message =
+                "\(target.label) was reached too late, so nothing was sent. Check the network, and try again."
+            return .nothingDone(Failure(now > callerDeadline ? .expired : .unreachable, message))
+        }
+        willSend()
+        switch connection.command(call, until: min(now + DaemonStateMachine.patience, limit)) {
+        case .done:
+            return .confirmed
+        case .refused(let reason):
+            let message =
+                "\(target.label) refused the command (\(reason)) and did not switch. "
+                + "Check the bricklet's firmware with Brick Viewer."
+            return .nothingDone(Failure(.failed, message))
+        case nil:
+            return .unknown(.outcomeUnknown("\(target.label) was sent the command, but did not confirm it"))
+        }
+    }
+
+    private func refusal(_ state: String, until cooldown: Cooldown) -> Failure {
+        let tenths = max((cooldown.remainingMs(at: uptime()) + 99) / 100, 1)
+        return refusal(state, cure: "Try again in \(tenths / 10).\(tenths % 10) s.")
+    }
+
+    private func refusal(_ state: String, cure: String) -> Failure {
+        Failure(.coolingDown, "\(target.label) \(state), so nothing was sent. \(cure)")
+    }
+}
+
+extension Failure {
+    package static func outcomeUnknown(_ cause: String) -> Failure {
+        Failure(
+            .outcomeUnknown,
+            "\(cause). The outcome is unknown, and the door may still move. The command is not sent again: "
+                + "look at the door before you repeat it.")
+    }
+}

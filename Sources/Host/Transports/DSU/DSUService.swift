@@ -1,0 +1,54 @@
+import Basics
+import DSUProtocol
+import EventLoop
+import Posix
+import Sessions
+
+/// Serves the first four players to emulators. It belongs to the loop.
+package final class DSUService {
+    package static var defaultPort: UInt16 { DSUServer.defaultPort }
+
+    private let socket: DatagramSocket
+    private var server = DSUServer(id: .random(in: 1...(.max)))
+    private var timer: Watcher!
+    private var wakeTime = Seconds.infinity
+
+    /// The protocol has no authentication, so it stays on loopback whatever address the host has.
+    package init(port: UInt16, loop: Loop) throws {
+        socket = try DatagramSocket(
+            binding: Endpoint(IPAddress("127.0.0.1")!, port: port), option: "--dsu-port")
+        timer = Watcher(on: loop) { [unowned self] in wake() }
+        try socket.serve(on: loop, busyPoll: false, context: Unmanaged.passUnretained(self).toOpaque()) {
+            context, bytes, length, peer, now in
+            Unmanaged<DSUService>.fromOpaque(context!).takeUnretainedValue().receive(
+                UnsafeRawBufferPointer(start: bytes, count: length), from: Endpoint(peer!.pointee), at: now)
+        }
+    }
+
+    package var local: Endpoint { socket.local }
+
+    package func follow(_ seat: Seat, at now: Seconds) {
+        server.follow(seat, at: now) { socket.send($0, to: $1) }
+        schedule(at: now)
+    }
+
+    private func receive(_ request: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
+        server.receive(request, from: peer, at: now) { socket.send($0, to: $1) }
+        schedule(at: now)
+    }
+
+    private func wake() {
+        let now = uptime()
+        wakeTime = .infinity
+        server.advance(to: now) { socket.send($0, to: $1) }
+        schedule(at: now)
+    }
+
+    /// Most packets move the deadline later, and leave the timer alone: it fires early, and is set again.
+    private func schedule(at now: Seconds) {
+        let deadline = server.deadline(at: now)
+        guard deadline < wakeTime else { return }
+        wakeTime = deadline
+        timer.watch(timeout: deadline - now)
+    }
+}

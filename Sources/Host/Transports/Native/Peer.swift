@@ -1,0 +1,55 @@
+import Access
+import Basics
+import DTLS
+import EventLoop
+import Wire
+
+/// One DTLS connection, from the ClientHello that returned a cookie.
+final class Peer {
+    enum Role {
+        case unproved
+        /// It has proved a link's secret, and may ask to pair.
+        case invited(Invitation)
+        case beingSaved
+        case turnedAway
+        /// A paired device, by the number that the sessions know it by.
+        case player(Int)
+    }
+
+    let endpoint: Endpoint
+    /// The host's address that it dialled.
+    let source: IPAddress
+    let connection: SecureConnection
+    // One thread uses these, so the run-time checks are only cost.
+    @exclusivity(unchecked) var role = Role.unproved
+    @exclusivity(unchecked) var expiry: Seconds
+    /// What it was told when it asked to pair, in case it asks again.
+    @exclusivity(unchecked) var answer: PairingAnswer?
+
+    init(at endpoint: Endpoint, source: IPAddress, connection: consuming SecureConnection, expiry: Seconds) {
+        self.endpoint = endpoint
+        self.source = source
+        self.connection = connection
+        self.expiry = expiry
+    }
+
+    var player: Int? { if case .player(let number) = role { number } else { nil } }
+
+    func send(_ message: UnsafeRawBufferPointer, through socket: DatagramSocket) {
+        connection.write(message)
+        flush(through: socket)
+    }
+
+    func flush(through socket: DatagramSocket) {
+        if let datagram = connection.takeOutput() { socket.send(datagram, to: endpoint, from: source) }
+    }
+}
+
+extension Array {
+    /// Who gives way in a full table: the first entry of the group that has the most, so that nobody can
+    /// crowd out others who ask for less.
+    func firstIndexOfLargestGroup(by group: (Element) -> some Hashable) -> Int? {
+        let groups = Dictionary(grouping: indices) { group(self[$0]) }.values
+        return groups.max { ($0.count, $1[0]) < ($1.count, $0[0]) }?[0]
+    }
+}

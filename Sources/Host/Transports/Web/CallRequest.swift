@@ -1,0 +1,42 @@
+import Basics
+import Glibc
+import HTTP
+import Posix
+
+/// What a request to `/call` asks for.
+struct CallRequest {
+    /// A deadline further ahead is a mistake, such as milliseconds for seconds, and would guard nothing.
+    private static let furthestDeadline: Seconds = 86400
+
+    let command: String
+    let json: [UInt8]
+    let query: [String: String]
+    /// When it reached this machine, and when its sender gives up on it, as readings of `uptime()`.
+    let arrival: Seconds
+    private(set) var deadline = Seconds.infinity
+
+    /// `keys` are those that the query may hold for this kind of caller alone.
+    init(_ request: HTTPRequest, alsoTaking keys: [String] = []) throws(Failure) {
+        query = try request.query(only: ["cmd", "msg", "deadline", "dashboard"] + keys)
+        guard let command = query["cmd"] else {
+            throw Failure(.badArguments, "Name the command, as in /call?cmd=commands.")
+        }
+        guard query["msg"] == nil || request.body.isEmpty else {
+            throw Failure(.badArguments, "Give the arguments either in 'msg' or as the body, not in both.")
+        }
+        self.command = command
+        json = query["msg"].map { Array($0.utf8) } ?? Array(request.body)
+        let now = uptime()
+        arrival = now - request.age
+        guard let text = query["deadline"] else { return }
+        var date = timespec()
+        clock_gettime(CLOCK_REALTIME, &date)
+        guard let given = Seconds(text), given.isFinite, given - date.seconds < Self.furthestDeadline else {
+            throw Failure(
+                .badArguments,
+                "'deadline' takes seconds since 1970, less than a day ahead, not \(text.quoted). "
+                    + "The host's clock reads \(date.tv_sec).")
+        }
+        deadline = now + given - date.seconds
+    }
+}

@@ -1,0 +1,205 @@
+import Access
+import Basics
+import Commands
+import EventLoop
+import HTTP
+import Input
+import PhoneServices
+import Posix
+import Sessions
+
+/// The open event streams, and what they are told. Its timers run only while there is one. It belongs to
+/// the loop.
+final class EventStreams {
+    private static let streamsPerDevice = 16
+    private static let clockInterval: Seconds = 1
+    private static let statusInterval: Seconds = 1.0 / 30
+
+    /// An event that carries a command's result, which a worker fetches and encodes.
+    private enum Feed {
+        case status, devices, relays, relaysInDetail
+
+        var event: String { self == .status ? "status" : self == .devices ? "devices" : "relays" }
+        var command: String { self == .status ? event : self == .devices ? "devices.list" : "relay.list" }
+        var right: Right { self == .relays ? .relay : .admin }
+    }
+
+    private struct Stream {
+        let connection: HTTPConnection
+        /// Nil for a dashboard.
+        let page: PhoneTasks.Page?
+        var view: DeviceView
+
+        var isDashboard: Bool { page == nil }
+
+        func follows(_ feed: Feed) -> Bool {
+            switch feed {
+            case .status, .devices: isDashboard
+            case .relays: view.rights.contains(.relay) && !view.rights.contains(.admin)
+            case .relaysInDetail: view.rights.contains(.admin)
+            }
+        }
+    }
+
+    private let router: Router
+    private let input: InputHub
+    private let players: Players
+    private let devices: DeviceService
+    private let phones: PhoneTasks
+    private let quota: WorkerQuota
+    private let run: String
+    private var streams: [Stream] = []
+    private var streamsOpened = 0
+    private var fetching: Set<Feed> = []
+    private var stale: Set<Feed> = []
+    private var clockTimer: Watcher!
+    private var statusTimer: Watcher!
+    private var changeTimer: Watcher!
+
+    init(
+        router: Router, input: InputHub, players: Players, devices: DeviceService, phones: PhoneTasks,
+        quota: WorkerQuota, loop: Loop, run: String
+    ) {
+        self.router = router
+        self.input = input
+        self.players = players
+        self.devices = devices
+        self.phones = phones
+        self.quota = quota
+        self.run = run
+        clockTimer = Watcher(on: loop) { [unowned self] in tick() }
+        statusTimer = Watcher(on: loop) { [unowned self] in sendStatus() }
+        changeTimer = Watcher(on: loop) { [unowned self] in
+            updateViews()
+            if !statusTimer.isActive { sendStatus() }
+        }
+    }
+
+    func add(_ connection: HTTPConnection, of device: PairedDevice, isDashboard: Bool) {
+        // The oldest is most likely what a phone left behind when it changed networks.
+        for old in streams.filter({ $0.view.id == device.id }).dropLast(Self.streamsPerDevice - 1) {
+            old.connection.close()
+            remove(old.connection)
+        }
+        streamsOpened += 1
+        let page = isDashboard ? nil : PhoneTasks.Page(number: streamsOpened, device: device.id)
+        let stream = Stream(connection: connection, page: page, view: players.view(of: device))
+        streams.append(stream)
+        send(stream.view, to: connection)
+        connection.send(event: clock)
+        if !clockTimer.isActive { clockTimer.watch(timeout: Self.clockInterval) }
+        noteConnections()
+        if isDashboard { sendStatus() }
+        for feed in [Feed.relays, .relaysInDetail] where stream.follows(feed) { refresh(feed) }
+        if stream.view.profile?.layout === Layout.unread { askForProfile(of: device) }
+    }
+
+    func remove(_ connection: HTTPConnection) {
+        streams.removeAll { $0.connection === connection }
+        if streams.isEmpty { clockTimer.stop() }
+        noteConnections()
+    }
+
+    func send(_ event: String, _ json: [UInt8], where isMeant: (PhoneTasks.Page) -> Bool) {
+        for stream in streams where stream.page.map(isMeant) == true {
+            stream.connection.send(event: Self.event(event, json))
+        }
+    }
+
+    func devicesChanged() {
+        updateViews()
+        phones.note(pages: streams.compactMap(\.page))
+        refresh(.devices)
+        relaysChanged()
+    }
+
+    func relaysChanged() {
+        refresh(.relays)
+        refresh(.relaysInDetail)
+    }
+
+    /// This can be called between a frame and its acknowledgement, so the work is put off.
+    func inputChanged() {
+        if !streams.isEmpty, !changeTimer.isActive { changeTimer.watch(timeout: 0) }
+    }
+
+    /// That has it parsed out of turn, and the change then reaches the streams.
+    private func askForProfile(of device: PairedDevice) {
+        let caller = Caller(rights: device.rights, device: device.id, deadline: .infinity)
+        quota.run(for: device.id) { [router] in
+            try router.call("device.get", json: [], from: caller, at: 0).get()
+        } finish: { _ in
+        }
+    }
+
+    private func updateViews() {
+        var ended: [HTTPConnection] = []
+        for (index, stream) in streams.enumerated() {
+            guard let device = devices.device(stream.view.id),
+                !stream.isDashboard || device.rights.allow(.admin)
+            else {
+                ended.append(stream.connection)
+                continue
+            }
+            streams[index].view = players.view(of: device)
+            if streams[index].view != stream.view { send(streams[index].view, to: stream.connection) }
+        }
+        for connection in ended {
+            connection.send(event: Self.event("revoked", Array("{}".utf8)))
+            connection.close()
+            remove(connection)
+        }
+    }
+
+    private func noteConnections() {
+        devices.note(connected: Set(streams.map(\.view.id)))
+        phones.note(pages: streams.compactMap(\.page))
+        refresh(.devices)
+    }
+
+    private func tick() {
+        let event = clock
+        for stream in streams { stream.connection.send(event: event) }
+        for feed in stale { refresh(feed) }
+        clockTimer.watch(timeout: Self.clockInterval)
+    }
+
+    private func sendStatus() {
+        guard streams.contains(where: \.isDashboard) else { return }
+        refresh(.status)
+        if input.hasSessions { statusTimer.watch(timeout: Self.statusInterval) }
+    }
+
+    /// One fetch of a feed runs at a time, so results arrive in order and a burst of changes costs two.
+    private func refresh(_ feed: Feed) {
+        stale.remove(feed)
+        guard streams.contains(where: { $0.follows(feed) }) else { return }
+        guard fetching.insert(feed).inserted else {
+            stale.insert(feed)
+            return
+        }
+        quota.run(for: "events") { [router] in
+            let caller = Caller(rights: [feed.right], deadline: .infinity)
+            return Self.event(feed.event, try router.call(feed.command, json: [], from: caller, at: 0).get())
+        } finish: { [self] outcome in
+            fetching.remove(feed)
+            guard case .success(let event) = outcome else {
+                // The next tick tries again.
+                stale.insert(feed)
+                return
+            }
+            for stream in streams where stream.follows(feed) { stream.connection.send(event: event) }
+            if stale.contains(feed) { refresh(feed) }
+        }
+    }
+
+    private var clock: [UInt8] { Self.event("clock", Array(#"{"now":\#(uptime()),"run":"\#(run)"}"#.utf8)) }
+
+    private func send(_ view: DeviceView, to connection: HTTPConnection) {
+        if let json = try? JSON.bytes(view) { connection.send(event: Self.event("device", json)) }
+    }
+
+    private static func event(_ name: String, _ json: [UInt8]) -> [UInt8] {
+        Array(#"{"event":"\#(name)","data":"#.utf8) + json + Array("}".utf8)
+    }
+}

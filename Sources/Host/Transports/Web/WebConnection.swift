@@ -1,0 +1,155 @@
+import Access
+import Basics
+import HTTP
+import Input
+import Sessions
+import Wire
+
+/// One connection: takes each request to its route, and each frame to the sessions.
+final class WebConnection: ConnectionDelegate {
+    private static let acknowledgementHeaders: Headers = ["Content-Type": "application/octet-stream"]
+    private static let methods = [
+        "/pair": ["POST"], "/call": ["POST"], "/frame": ["POST"], "/socket": ["GET"], "/events": ["GET"],
+    ]
+
+    private let service: WebService
+    private let input: InputHub
+    private let connection: HTTPConnection
+    private let peer: Endpoint
+    private var isStreaming = false
+    @exclusivity(unchecked) private var sender: Sender?
+    /// The last request that was allowed to post a frame. One just like it needs no second look.
+    private var approved: (identity: HTTPRequest.Identity, epoch: Int)?
+    private let acknowledgement = UnsafeMutableRawBufferPointer.allocate(
+        byteCount: Acknowledgement.size, alignment: 8)
+
+    init(_ connection: HTTPConnection, from peer: Endpoint, service: WebService) {
+        self.connection = connection
+        self.peer = peer
+        self.service = service
+        input = service.input
+    }
+
+    deinit { acknowledgement.deallocate() }
+
+    func received(message: UnsafeRawBufferPointer) {
+        if let reply = acknowledge(message) { connection.reply(reply) }
+    }
+
+    func received(_ request: HTTPRequest) {
+        do {
+            if let approved, approved.epoch == service.epoch, request.has(approved.identity) {
+                return try answerFrame(in: request)
+            }
+            try route(request)
+        } catch {
+            connection.respond(JSONResponse(wrapping: error))
+        }
+    }
+
+    func receivedUnreadableRequest(status: Int, _ failure: Failure) {
+        connection.respond(JSONResponse(failure, status: status))
+    }
+
+    func closed() {
+        if let connection = sender?.connection { input.connectionClosed(connection) }
+        if isStreaming { service.streams.remove(connection) }
+        service.filter.leave(peer.address)
+    }
+
+    private func acknowledge(_ frame: UnsafeRawBufferPointer) -> UnsafeRawBufferPointer? {
+        guard let sender else { return nil }
+        let length = input.receive(frame: frame, from: sender, reply: acknowledgement)
+        return length == 0 ? nil : UnsafeRawBufferPointer(start: acknowledgement.baseAddress, count: length)
+    }
+
+    private func answerFrame(in request: HTTPRequest) throws(Failure) {
+        guard let reply = acknowledge(request.body) else {
+            throw Failure(.badArguments, "The body is not a well-formed frame.")
+        }
+        connection.respond(200, Self.acknowledgementHeaders, body: reply)
+    }
+
+    private func route(_ request: HTTPRequest) throws {
+        let (host, path) = (try checkedHost(of: request), request.path)
+        guard path.hasPrefix("/") else {
+            throw Failure(.badArguments, "The request's path must start with /.")
+        }
+        guard request.isSecure else {
+            return connection.respond(307, ["Location": "https://\(host)\(request.target)"])
+        }
+        if let origin = request.header("Origin"), origin.lowercased() != "https://\(host)" {
+            throw Failure(
+                .forbidden, "Only the host's own pages may call it, and \(origin.quoted) is not one.")
+        }
+        let methods = Self.methods[path] ?? ["GET", "HEAD"]
+        guard methods.contains(request.method) else {
+            let failure = Failure(.badArguments, "\(path.quoted) takes \(methods[0]), not \(request.method).")
+            return connection.respond(
+                JSONResponse(failure, status: 405), allow: methods.joined(separator: ", "))
+        }
+        // Scanners and chat apps add to the address of a page, so only the routes are strict.
+        if Self.methods[path] != nil, path != "/call" { _ = try request.query(only: ["dashboard"]) }
+        func key() throws -> CookieKey { try CookieKey.required(in: request, among: service.devices) }
+        switch path {
+        case "/pair": try service.calls.pair(request, from: peer.address, on: connection)
+        case "/call":
+            if let token = request.bearerToken {
+                try service.scriptCalls.call(request, withToken: token, on: connection)
+            } else {
+                try service.calls.call(request, from: key().device, on: connection)
+            }
+        case "/frame": try takeFirstFrame(in: request, from: key().device)
+        case "/socket", "/events": try startStream(for: request, key: key())
+        default: try serveFile(at: path)
+        }
+    }
+
+    /// A page from elsewhere can point its own name at this machine, but cannot hide that name.
+    private func checkedHost(of request: HTTPRequest) throws(Failure) -> String {
+        guard let header = request.header("Host")?.lowercased(),
+            let name = HostAndPort(header, defaultPort: 443).flatMap({ WebOptions.hostName($0.host) })
+        else { throw Failure(.badArguments, "The request needs a Host header with a name or an address.") }
+        guard service.answers(to: name) else {
+            throw Failure(
+                .forbidden,
+                "This host does not go by \(name.quoted). Start it with --name \(name) if it should.")
+        }
+        return header
+    }
+
+    private func takeFirstFrame(in request: HTTPRequest, from device: PairedDevice) throws(Failure) {
+        guard let player = device.player else {
+            throw Failure(.forbidden, "Sending input needs the control right. Ask the host's owner for it.")
+        }
+        sender = Sender(.post, from: peer, device: player)
+        approved = (request.identity, service.epoch)
+        try answerFrame(in: request)
+    }
+
+    /// Sets the cookie again, so that a device in use never loses it.
+    private func startStream(for request: HTTPRequest, key: CookieKey) throws(Failure) {
+        let headers: Headers = ["Set-Cookie": key.cookie]
+        if request.path == "/events" {
+            connection.startEventStream(headers)
+        } else if connection.startWebSocket(headers) {
+            // The sessions refuse the frames for as long as the device lacks the right.
+            sender = Sender(
+                .websocket, from: peer, device: Int(key.device.id), connection: service.nextConnection())
+        } else {
+            throw Failure(.badArguments, "/socket takes a WebSocket handshake, version 13.")
+        }
+        isStreaming = true
+        service.streams.add(connection, of: key.device, isDashboard: request.isForDashboard)
+    }
+
+    private func serveFile(at path: String) throws(JSONResponse) {
+        if path == "/" + OwnCertificate.authorityFile, let authority = service.ownCertificate?.authority {
+            connection.respond(200, ["Content-Type": "application/x-x509-ca-cert"], body: authority)
+        } else if let file = StaticFile(at: path) {
+            connection.respond(200, ["Content-Type": file.type], body: file.bytes)
+        } else {
+            throw JSONResponse(Failure(.notFound, "There is nothing at \(path.quoted)."), status: 404)
+        }
+    }
+}

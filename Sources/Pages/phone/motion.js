@@ -1,0 +1,105 @@
+// Gathers sensor samples into the motion part of a frame. Times are milliseconds, passed in.
+import { DEGREE, attitudeFromAngles, attitudeOfPicture, upwardPart, vectorInPicture } from "../shared/attitude.js";
+
+const GRAVITY = 9.80665;
+/** Rates older than this say nothing of how the phone moves now. */
+const LONGEST_GAP = 100;
+/** A little more than the 60 Hz that browsers deliver. */
+const SAMPLE_OVERDUE = 20;
+
+export class Motion {
+  constructor() {
+    this.quarterTurns = 0;
+    this.time = 0;
+    /** @type {number[] | null} Of the casing. */
+    this.attitude = null;
+    /** @type {number[] | null} */
+    this.rates = null;
+    this.sum = [0, 0, 0];
+    /** @type {number[] | null} */
+    this.acceleration = null;
+    /** -1 on iOS, which reports acceleration reversed, and 0 until a sample has shown which it is. */
+    this.sign = 0;
+    this.movedAt = -Infinity;
+    this.sampledAt = -Infinity;
+    /** Whether silence from the sensors means that the phone is held still. */
+    this.listening = false;
+  }
+
+  /**
+   * @param {number[]} angles Alpha, beta and gamma, in degrees.
+   * @param {number} time
+   */
+  orient([alpha, beta, gamma], time) {
+    this.attitude = attitudeFromAngles(alpha, beta, gamma);
+    this.sampled(time);
+  }
+
+  /**
+   * Vectors are in the casing's axes, and null where the phone lacks that sensor.
+   * @param {number[] | null} rates Degrees a second.
+   * @param {number[] | null} withGravity Metres a second squared.
+   * @param {number[] | null} withoutGravity
+   * @param {number} time
+   */
+  move(rates, withGravity, withoutGravity, time) {
+    const gap = time - this.movedAt;
+    const seconds = this.movedAt === -Infinity ? 0 : Math.min(Math.max(gap, 0), LONGEST_GAP) / 1000;
+    this.rates = rates && vectorInPicture(rates, this.quarterTurns).map((rate) => rate * DEGREE);
+    if (this.rates) this.sum = this.rates.map((rate, i) => this.sum[i] + rate * seconds);
+
+    if (withGravity && this.attitude && (withoutGravity || this.sign === 0)) {
+      const gravity = withGravity.map((value, i) => value - (withoutGravity ? withoutGravity[i] : 0));
+      const upward = upwardPart(gravity, this.attitude) / GRAVITY;
+      if (Math.abs(Math.abs(upward) - 1) < 0.3) this.sign = Math.sign(upward);
+    }
+    this.acceleration =
+      withGravity && this.sign !== 0
+        ? vectorInPicture(withGravity, this.quarterTurns).map((value) => (this.sign * value) / GRAVITY)
+        : null;
+    this.movedAt = time;
+    this.sampled(time);
+  }
+
+  /**
+   * Browsers report an attitude only when it changes, yet a steady roll must keep turning the view.
+   * @param {number} now
+   * @returns {boolean} Whether the sensor's time moved on.
+   */
+  coast(now) {
+    if (now - this.movedAt < LONGEST_GAP || now - this.sampledAt < SAMPLE_OVERDUE) return false;
+    if (this.rates) this.rates = [0, 0, 0];
+    if (!this.attitude || !this.listening) return false;
+    this.time = now;
+    return true;
+  }
+
+  /** The sensors may have stopped: time stands still until they speak again. */
+  pause() {
+    this.listening = false;
+  }
+
+  /** The phone may have been turned unseen, and a step from the old attitude would throw the cursor. */
+  forget() {
+    this.attitude = this.rates = this.acceleration = null;
+    this.movedAt = -Infinity;
+  }
+
+  forFrame() {
+    return {
+      pictureRotation: this.quarterTurns,
+      sensorTime: Math.round(this.time * 1000),
+      attitude: this.attitude && attitudeOfPicture(this.attitude, this.quarterTurns),
+      rates: this.rates,
+      rotationSum: this.rates && this.sum,
+      acceleration: this.acceleration,
+    };
+  }
+
+  /** @param {number} time */
+  sampled(time) {
+    this.sampledAt = time;
+    this.time = Math.max(this.time, time);
+    this.listening = true;
+  }
+}

@@ -1,0 +1,161 @@
+// The phone page: pairs, and chooses the screen that the device's rights allow.
+import { byId, field, messageOf, setText, tell } from "../shared/dom.js";
+import { GarageScreen } from "../garage/garage.js";
+import { Host, hideSecret, may } from "../shared/host.js";
+import { Connection } from "../shared/connection.js";
+import { PlayScreen } from "./play.js";
+import { offerServices } from "../services/services.js";
+import { drawHeadings, showState } from "../shared/widgets.js";
+
+/** @typedef {"loading" | "welcome" | "unpaired" | "play" | "garage"} Screen */
+
+const host = new Host();
+const connection = new Connection(host, "device.get");
+const play = new PlayScreen(connection, showConnection);
+new GarageScreen(connection);
+offerServices(connection, () => play.fingers.liftAll());
+
+/** @type {Screen} */
+let screen = "loading";
+/** @type {import("../shared/host.js").Device | null} */
+let device = null;
+
+/** @param {Screen} next */
+function go(next) {
+  screen = next;
+  document.body.dataset.screen = next;
+  for (const name of ["welcome", "unpaired", "play", "garage"]) byId(name).hidden = name !== next;
+  tell(byId("notice"), "");
+  play.setShown(next === "play");
+  showWays();
+  showConnection();
+}
+
+function showWays() {
+  const elsewhere = screen === "play" || (screen === "welcome" && !location.hash);
+  byId("to-garage").hidden = !(elsewhere && device && may(device, "relay"));
+  byId("to-play").hidden = !(screen === "garage" && device && may(device, "control"));
+  byId("identity").hidden = screen !== "play" && screen !== "garage";
+}
+
+function showConnection() {
+  if (screen === "welcome" && location.hash) showState("ready");
+  else showState(play.player.playing && connection.state === "connected" ? play.player.session.state : connection.state);
+}
+
+/** @param {import("../shared/host.js").Device} latest */
+function showDevice(latest) {
+  device = latest;
+  play.show(device);
+  const [plays, triggers] = [may(device, "control"), may(device, "relay")];
+  if (screen === "loading") go(device.rights.includes("control") ? "welcome" : "garage");
+  else if (!plays && (screen === "play" || (screen === "welcome" && !location.hash))) go("garage");
+  else if (!triggers && screen === "garage" && plays) go("welcome");
+  showWays();
+}
+
+/** A first name for a new device, which its owner can change. */
+function guessName() {
+  const [kind] = /iPhone|iPad|Android/.exec(navigator.userAgent) || ["Browser"];
+  return kind;
+}
+
+/**
+ * @param {{secret: string} | {code: string}} proof
+ * @param {HTMLInputElement} button
+ */
+async function pair(proof, button) {
+  button.disabled = true;
+  try {
+    // A device that is paired already keeps its name.
+    const known = await host.call("device.get").catch(() => null);
+    device = await host.pair(known ? proof : { ...proof, name: guessName() });
+    hideSecret();
+    play.show(device);
+    connection.open();
+    return device;
+  } finally {
+    button.disabled = false;
+  }
+}
+
+/** The link is redeemed here and not on loading, because scanners and chat apps open links by themselves. */
+async function start() {
+  const secret = location.hash.slice(1);
+  const forGarage = secret !== "" && new URLSearchParams(location.search).has("garage");
+  if (!forGarage) play.prepare();
+  if (!secret) return go("play");
+  try {
+    const paired = await pair({ secret }, field("start"));
+    return go(may(paired, "control") && !forGarage ? "play" : "garage");
+  } catch (error) {
+    const { isUnpaired, message } = /** @type {import("../shared/host.js").HostError} */ (error);
+    return isUnpaired ? startWithoutLink(message, forGarage) : tell(byId("notice"), message);
+  }
+}
+
+/**
+ * An old link is no obstacle to a device that paired before.
+ * @param {string} refusal
+ * @param {boolean} forGarage
+ */
+async function startWithoutLink(refusal, forGarage) {
+  hideSecret();
+  const known = await host.call("device.get").catch(() => null);
+  if (!known) {
+    connection.close("not-paired");
+    go("unpaired");
+    tell(byId("notice"), refusal);
+    return;
+  }
+  go(forGarage ? "loading" : "play");
+  showDevice(known);
+  connection.open();
+  if (forGarage && !may(known, "relay")) tell(byId("notice"), refusal);
+}
+
+/** @param {Event} event */
+async function enterCode(event) {
+  event.preventDefault();
+  try {
+    const paired = await pair({ code: field("code").value }, field("pair"));
+    field("code").value = "";
+    go("loading");
+    showDevice(paired);
+  } catch (error) {
+    tell(byId("notice"), messageOf(error));
+  }
+}
+
+function arrive() {
+  const forGarage = new URLSearchParams(location.search).has("garage");
+  setText(byId("promise"), forGarage ? "Your door, one tap away." : "Your phone is the controller.");
+  byId("how-to-play").hidden = forGarage;
+  if (location.hash) {
+    connection.close("disconnected");
+    go("welcome");
+  } else {
+    go("loading");
+    connection.open();
+  }
+}
+
+connection.on("device", showDevice);
+connection.on("state", (state) => {
+  if (state !== "not-paired") return showConnection();
+  const wasPaired = device !== null;
+  device = null;
+  go("unpaired");
+  return tell(byId("notice"), wasPaired ? "The host has revoked this device. Pair it again to go on." : "");
+});
+byId("start").addEventListener("click", start);
+byId("code-form").addEventListener("submit", enterCode);
+byId("to-garage").addEventListener("click", () => go("garage"));
+byId("to-play").addEventListener("click", () => {
+  play.prepare();
+  go("play");
+});
+byId("notice").addEventListener("click", () => tell(byId("notice"), ""));
+window.addEventListener("hashchange", arrive);
+drawHeadings();
+arrive();

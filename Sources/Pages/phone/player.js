@@ -1,0 +1,163 @@
+// Turns presses and motion into frames on the connection.
+import { decodeAck, encodeFrame } from "../shared/frame.js";
+import { Motion } from "./motion.js";
+import { Sensors, quarterTurns } from "./sensors.js";
+import { SILENCE, Session } from "../shared/session.js";
+
+const TICK = 16;
+const FULL_DEFLECTION = 32767;
+/** With the tick's delay, still within the 100 ms that the protocol allows between frames. */
+const HEARTBEAT = 70;
+/** Events may still come down a connection that carries nothing up. */
+const STALLED = 2 * SILENCE;
+
+export class Player {
+  /**
+   * @param {import("../shared/connection.js").Connection} connection
+   * @param {import("./rumble.js").Rumble} rumble
+   * @param {() => void} onChange Of the session's state, the sensors' or the gamepad's number.
+   */
+  constructor(connection, rumble, onChange) {
+    this.connection = connection;
+    this.rumble = rumble;
+    this.onChange = onChange;
+    this.session = new Session(crypto.getRandomValues(new Uint32Array(1))[0] || 1);
+    this.motion = new Motion();
+    this.sensors = new Sensors(this.motion, () => this.send(), onChange);
+    this.playing = false;
+    /** Its number, or 0 for none. */
+    this.gamepad = 0;
+    this.ticker = 0;
+    this.tickedAt = 0;
+    this.sentAt = 0;
+    this.answeredAt = 0;
+    /** Whether something happened that the connection had no room for. */
+    this.behind = false;
+    this.reportedState = this.session.state;
+
+    connection.on("state", (state) => state === "connected" && this.playing && this.begin());
+    connection.on("leaving", () => this.end());
+    connection.on("ack", (bytes) => this.receive(bytes));
+    window.addEventListener("blur", () => this.motion.pause());
+  }
+
+  /** @param {boolean} playing */
+  setPlaying(playing) {
+    if (playing === this.playing) return;
+    this.playing = playing;
+    if (!playing) this.end();
+    else if (this.connection.state === "connected") this.begin();
+  }
+
+  /**
+   * @param {number} control
+   * @param {boolean} down
+   */
+  set(control, down) {
+    this.session.set(control, down, performance.now());
+    this.send(true);
+  }
+
+  /**
+   * @param {number} control A stick, a d-pad or a trigger.
+   * @param {import("../shared/analogue.js").Point} deflection
+   * @param {boolean} urgent
+   */
+  deflect(control, { x, y }, urgent) {
+    this.session.axes.set(control, { x: x * FULL_DEFLECTION, y: y * FULL_DEFLECTION });
+    this.send(urgent);
+  }
+
+  /**
+   * Frames carry a touchpad's summed travel, so a lost one loses none. Writing it wraps it to 16 bits.
+   * @param {number} control
+   * @param {import("../shared/analogue.js").Point} counts
+   * @param {boolean} urgent
+   */
+  slide(control, counts, urgent) {
+    const { x, y } = this.session.axes.get(control) || { x: 0, y: 0 };
+    this.session.axes.set(control, { x: x + counts.x, y: y + counts.y });
+    this.send(urgent);
+  }
+
+  recentre() {
+    this.session.recentre();
+    this.send(true);
+  }
+
+  begin() {
+    this.tickedAt = this.answeredAt = performance.now();
+    this.session.restart(this.tickedAt);
+    this.sensors.start();
+    this.ticker = setInterval(() => this.tick(), TICK);
+    this.send();
+  }
+
+  end() {
+    if (!this.ticker) return;
+    clearInterval(this.ticker);
+    this.ticker = 0;
+    this.sensors.stop();
+    this.rumble.set(0, 0);
+    const transport = this.connection.transport;
+    if (transport && this.session.id !== 0) transport.send(this.nextFrame(true), true);
+    this.session.restart(performance.now());
+    this.report();
+  }
+
+  tick() {
+    const now = performance.now();
+    if (now - this.tickedAt > SILENCE) {
+      // The page was frozen, which is no fault of the connection.
+      this.answeredAt = now;
+      this.sensors.start();
+    }
+    this.tickedAt = now;
+    this.session.expire(now);
+    if (now - this.answeredAt > STALLED) this.connection.retry("timed-out");
+    else if (this.motion.coast(now) || this.behind || now - this.sentAt >= HEARTBEAT) this.send();
+    this.report();
+  }
+
+  /** @param {boolean} urgent */
+  send(urgent = false) {
+    const transport = this.connection.transport;
+    if (!this.ticker || !transport) return;
+    // A host without a place for this phone need not hear of every movement.
+    if (this.session.state === "full" && performance.now() - this.sentAt < SILENCE / 3) return;
+    this.behind = !transport.hasRoom(urgent);
+    if (!this.behind) transport.send(this.nextFrame(false), false);
+  }
+
+  /** @param {boolean} goodbye */
+  nextFrame(goodbye) {
+    this.sentAt = performance.now();
+    this.motion.quarterTurns = quarterTurns();
+    return encodeFrame({ ...this.session.nextFrame(this.sentAt), ...this.motion.forFrame(), goodbye });
+  }
+
+  /** @param {ArrayBuffer} bytes */
+  receive(bytes) {
+    const ack = decodeAck(bytes);
+    if (!ack || !this.ticker) return;
+    this.answeredAt = performance.now();
+    if (this.session.acknowledge(ack, this.answeredAt)) this.feel(ack);
+    // A new session is told at once where the phone points, so that it measures from there.
+    if (this.behind || this.session.state !== this.reportedState) this.send();
+    this.report();
+  }
+
+  /** @param {import("../shared/frame.js").Ack} ack */
+  feel({ gamepad, strongRumble, weakRumble }) {
+    this.rumble.set(strongRumble, weakRumble);
+    if (gamepad === this.gamepad) return;
+    this.gamepad = gamepad;
+    this.onChange();
+  }
+
+  report() {
+    if (this.session.state === this.reportedState) return;
+    this.reportedState = this.session.state;
+    this.onChange();
+  }
+}

@@ -1,0 +1,42 @@
+// Takes the host's requests to this phone. What carries them out is loaded when the first one comes.
+
+/** @typedef {{id: string, service: string, arguments: object}} Request */
+
+/** A command to a phone may wait this long for its holder. */
+const PHONE_PATIENCE = 185000;
+
+/**
+ * @param {import("../shared/connection.js").Connection} connection
+ * @param {() => void} letGo Releases every control, before something covers them.
+ */
+export function offerServices(connection, letGo) {
+  /** @type {Map<string, AbortController>} */
+  const open = new Map();
+
+  /**
+   * @param {string} name
+   * @param {object} parameters
+   */
+  const call = (name, parameters = {}) =>
+    connection.host.call(name, parameters, name.startsWith("phone.") ? { patience: PHONE_PATIENCE } : {});
+
+  connection.on("request", async (/** @type {Request} */ { id, service, arguments: given }) => {
+    const abort = new AbortController();
+    open.set(id, abort);
+    const reply = await import("./services-handlers.js").then(
+      ({ serve }) => serve(service, given, { signal: abort.signal, letGo }),
+      () => ({ error: { code: "failed", message: "The phone could not load its services. Reload its page." } })
+    );
+    open.delete(id);
+    if (!abort.signal.aborted) call("phone.reply", { id, ...reply }).catch(() => null);
+  });
+  connection.on("withdrawn", ({ id }) => open.forEach((abort, own) => own === id && abort.abort()));
+  // The host gives a request up with the connection that carried it.
+  connection.on("state", (state) => state !== "connected" && open.forEach((abort) => abort.abort()));
+
+  // A phone has no console to look at.
+  window.addEventListener("error", ({ message, filename, lineno }) => {
+    call("phone.log", { message: `${message} (${filename.split("/").pop()}:${lineno})` }).catch(() => null);
+  });
+  Object.assign(window, { tiltwire: { call } });
+}

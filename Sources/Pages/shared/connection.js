@@ -1,0 +1,141 @@
+// Keeps a connection to the host for as long as the page is in view.
+import { openSocket, openStream } from "./transport.js";
+
+/**
+ * @typedef {"connecting" | "connected" | "timed-out" | "disconnected" | "not-paired"} ConnectionState
+ * @typedef {import("./transport.js").Transport} Transport
+ */
+
+/** The host sends its clock every second, so this much silence means a dead connection. */
+const SILENCE = 4000;
+const RETRY = { first: 100, longest: 2000 };
+
+/** Its listeners get the host's events by name, and also `state`, `ack`, and `leaving` before it hangs up. */
+export class Connection {
+  /**
+   * @param {import("./host.js").Host} host
+   * @param {string} probe A harmless command. A failed socket does not say why; a failed command does.
+   */
+  constructor(host, probe) {
+    this.host = host;
+    this.probe = probe;
+    /** @type {ConnectionState} */
+    this.state = "disconnected";
+    /** @type {Transport | null} */
+    this.transport = null;
+    /** @type {Map<string, ((data: any) => void)[]>} */
+    this.listeners = new Map();
+    this.wanted = false;
+    this.attempt = 0;
+    this.timer = 0;
+    this.delay = RETRY.first;
+
+    this.on("revoked", () => this.close("not-paired"));
+    const resume = () => this.wanted && !document.hidden && this.state === "disconnected" && this.open();
+    const suspend = () => this.wanted && this.hangUp("disconnected");
+    document.addEventListener("visibilitychange", () => (document.hidden ? suspend() : resume()));
+    document.addEventListener("freeze", suspend);
+    document.addEventListener("resume", resume);
+    window.addEventListener("pagehide", suspend);
+    window.addEventListener("pageshow", resume);
+    window.addEventListener("online", resume);
+  }
+
+  /**
+   * @param {string} name
+   * @param {(data: any) => void} listener
+   */
+  on(name, listener) {
+    this.listeners.set(name, [...(this.listeners.get(name) || []), listener]);
+  }
+
+  open() {
+    this.wanted = true;
+    this.hangUp("connecting");
+    this.dial();
+  }
+
+  /** @param {ConnectionState} state */
+  close(state) {
+    this.wanted = false;
+    this.hangUp(state);
+  }
+
+  /** @param {ConnectionState} state Shown until the connection is back. */
+  retry(state) {
+    this.hangUp(state);
+    this.timer = setTimeout(() => this.dial(), this.delay);
+    this.delay = Math.min(2 * this.delay, RETRY.longest);
+  }
+
+  async dial() {
+    const attempt = this.attempt;
+    const error = await this.host.call(this.probe, {}, { patience: SILENCE }).then(
+      () => null,
+      (/** @type {import("./host.js").HostError} */ failure) => failure
+    );
+    if (attempt !== this.attempt) return;
+    if (!error) this.connect([openSocket, openStream]);
+    else if (error.isUnpaired) this.close("not-paired");
+    else this.retry(this.state === "timed-out" ? "timed-out" : "disconnected");
+  }
+
+  /** @param {(typeof openSocket)[]} ways The next is tried if the first brings no event. */
+  connect([way, ...others]) {
+    /** @param {ConnectionState} state */
+    const fail = (state) => {
+      if (this.state === "connected" || others.length === 0) return this.retry(state);
+      this.drop();
+      return this.connect(others);
+    };
+    const watch = () => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => fail("timed-out"), SILENCE);
+    };
+    watch();
+    try {
+      this.transport = way(this.host, {
+        event: (text) => {
+          watch();
+          this.delay = RETRY.first;
+          this.setState("connected");
+          const { event, data } = JSON.parse(text);
+          this.emit(event, data);
+        },
+        ack: (bytes) => this.emit("ack", bytes),
+        closed: () => fail("disconnected"),
+      });
+    } catch (refusal) {
+      fail("disconnected");
+    }
+  }
+
+  /** @param {ConnectionState} state */
+  hangUp(state) {
+    if (this.state === "connected") this.emit("leaving", null);
+    this.drop();
+    this.setState(state);
+  }
+
+  drop() {
+    this.attempt++;
+    clearTimeout(this.timer);
+    if (this.transport) this.transport.close();
+    this.transport = null;
+  }
+
+  /** @param {ConnectionState} state */
+  setState(state) {
+    if (state === this.state) return;
+    this.state = state;
+    this.emit("state", state);
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} data
+   */
+  emit(name, data) {
+    for (const listener of this.listeners.get(name) || []) listener(data);
+  }
+}

@@ -1,0 +1,46 @@
+import Basics
+import CEngine
+import Posix
+
+/// The input loop. Only `post` and `call` may be used from other threads.
+///
+/// Classes that belong to the loop are `@unchecked Sendable`, so that other threads can name them in a job.
+package final class Loop: @unchecked Sendable {
+    /// The `tw_loop *`.
+    package let handle: OpaquePointer
+    private let jobs = Monitor<[@Sendable () -> Void]>([])
+    private var wakeup: Watcher!
+
+    package init() throws(Failure) {
+        guard let handle = tw_loop_create() else {
+            throw Failure(.failed, "Cannot create the event loop. Raise the limit on open files (ulimit -n).")
+        }
+        self.handle = handle
+        wakeup = Watcher(on: self) { [jobs] in
+            for job in jobs.update({ exchange(&$0, with: []) }) { job() }
+        }
+        tw_watch_wakeups(wakeup.handle)
+    }
+
+    /// The `struct ev_loop *`, for C code that adds watchers of its own.
+    package var raw: OpaquePointer { tw_loop_libev(handle) }
+
+    package func run() { tw_loop_run(handle) }
+    package func stop() { tw_loop_stop(handle) }
+
+    /// Runs the job on the loop, soon and in the order given.
+    package func post(_ job: @escaping @Sendable () -> Void) {
+        jobs.update { $0.append(job) }
+        tw_wake(wakeup.handle)
+    }
+
+    /// Runs the job on the loop and waits for its result, so it must never be called on the loop.
+    package func call<Value: Sendable>(_ job: @escaping @Sendable () throws -> Value) throws -> Value {
+        let outcome = Monitor<Result<Value, any Error>?>(nil)
+        post {
+            let result = Result(catching: job)
+            outcome.update { $0 = result }
+        }
+        return try outcome.wait { $0 }!.get()
+    }
+}

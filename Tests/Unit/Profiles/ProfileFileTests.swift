@@ -1,0 +1,103 @@
+import Basics
+import Commands
+import Profiles
+import Sessions
+import Testing
+
+private func read(_ text: String) throws -> Profile { try Profile(file: Array(text.utf8)) }
+
+private func file(_ controls: String, _ extra: String = "") -> String {
+    #"{"version": 1, "name": "mine", \#(extra) "controls": [\#(controls)]}"#
+}
+
+private func control(_ id: String = "A", _ action: String = "KEY_A", _ extra: String = "") -> String {
+    #"{\#(extra) "id": "\#(id)", "label": "", "action": "\#(action)"}"#
+}
+
+@Suite struct ProfileFileTests {
+    @Test(arguments: Profile.builtIn) func exportThenImportChangesNothing(profile: Profile) throws {
+        #expect(try read(profile.exported) == profile)
+        #expect(try Profile(json: profile.layout.json(for: [.admin])) == profile)
+    }
+
+    @Test(arguments: Profile.builtIn) func builtInControlsDoNotOverlap(profile: Profile) {
+        var cells: [SIMD2<Int>] = []
+        for area in profile.controls.map(\.area) {
+            for y in area.y..<area.y + area.height {
+                for x in area.x..<area.x + area.width { cells.append(SIMD2(x, y)) }
+            }
+        }
+        #expect(Set(cells).count == cells.count)
+    }
+
+    @Test func aFileAsTypedReadsLikeACleanOne() throws {
+        let typed = try read(
+            "\u{feff}{\r\n\"Version\": \"1\", \"NAME\": \" mine \", \"motion\": {\"MODE\": \"Gyro\", \"sensitivity\": null},\r\n"
+                + #""controls": [{"ID": "A", "Label": "跳ぶ \"<b>\"\n", "action": " key_leftctrl + Key_C "}]}"#)
+        #expect((typed.name, typed.mode) == ("mine", .gyro))
+        #expect(
+            typed.controls == [
+                Profile.Control("A", "跳ぶ \"<b>\"\n", "KEY_LEFTCTRL+KEY_C", Profile.Area(0, 0, 3, 2))
+            ])
+        #expect(try read(typed.exported) == typed)
+    }
+
+    @Test func controlsWithoutAPlaceFillTheFreeCells() throws {
+        let controls = [
+            control("A"), control("B", "none", #""x": 0, "y": 0, "width": 2, "height": 2,"#), control("C"),
+        ]
+        let profile = try read(file(controls.joined(separator: ","), #""columns": 6, "rows": 2,"#))
+        #expect(
+            profile.controls.map(\.area) == [
+                Profile.Area(2, 0, 3, 2), Profile.Area(0, 0, 2, 2), Profile.Area(0, 2, 3, 2),
+            ])
+        #expect(profile.rows == 4)
+    }
+
+    @Test func theLimitOnControlsIsExact() throws {
+        func many(_ count: Int) -> String {
+            file((0..<count).map { control("c\($0)") }.joined(separator: ","))
+        }
+        #expect(try read(many(256)).controls.count == 256)
+        #expect(throws: Failure(.badArguments, "controls: there are 257, and the limit is 256.")) {
+            try read(many(257))
+        }
+    }
+
+    @Test(arguments: [
+        ("{\n\"version\": 1,,", "line 2, column 14"),
+        ("", "line 1"),
+        (#"{"name": "a", "name": "b"}"#, "duplicate object key"),
+        (String(repeating: "[", count: 18) + String(repeating: "]", count: 18), "limit of 16 levels"),
+        (String(repeating: " ", count: 256 * 1024 + 1), "limit of 256 KiB"),
+        ("[]", "expected an object"),
+        (#"{"version": 2, "other": 1}"#, "newer Tiltwire"),
+        (#"{"version": 1, "name": "a"}"#, "'controls' is missing"),
+        (file("", #""colums": 3,"#), "Did you mean 'columns'?"),
+        (
+            file("", #""motion": {"gyroSmoothing": 31},"#),
+            "motion.gyroSmoothing: expected a number from 0 to 30, not 31"
+        ),
+        (file("", #""motion": {"regionX": 0.5},"#), "add up to more than 1"),
+        (
+            file(control() + "," + control("B", "KEY_SPCAE")),
+            "controls[1].action: 'KEY_SPCAE' is no key or action. Did you mean 'KEY_SPACE'?"
+        ),
+        (file(control("A", "Ctrl+KEY_C")), "Did you mean 'KEY_LEFTCTRL'?"),
+        (file(control("A", "KEY_A+")), "'' is no key"),
+        (file(control("A", "KEY_OK")), "None of the virtual devices has 'KEY_OK'"),
+        (file(control("A", "stick:KEY_W,KEY_A")), "needs four keys"),
+        (file(control() + "," + control("a")), "controls[1]: the id 'a' is taken by controls[0]"),
+        (
+            file(control("A", "KEY_A", #""x": 3, "y": 0, "width": 2,"#), #""columns": 4,"#),
+            "controls[0].width: expected a whole number from 1 to 1"
+        ),
+        (file(control("A", "KEY_A", #""x": 1e300, "y": 0,"#)), "controls[0].x"),
+        (file(control("A", "KEY_A", #""arguments": {},"#)), "only a command takes arguments"),
+    ])
+    func aBadFileNamesThePlaceAndTheValue(text: String, message: String) {
+        let failure = #expect(throws: Failure.self) { try read(text) }
+        #expect(failure?.code == .badArguments)
+        #expect(failure?.message.contains(message) == true, "\(failure?.message ?? "")")
+    }
+}
