@@ -1,6 +1,7 @@
 """Plays on one host for a long time, with churn, loss, junk, slow readers and relay pulses.
 
-It prints a verdict on each thing that must hold, and exits with 1 if any does not. See docs/limits.md.
+It prints a verdict on each thing that must hold, and exits with 1 if any does not.
+See docs/development/testing.md.
 """
 
 import argparse

@@ -56,7 +56,7 @@ class ClassicVisit(Visit):
 
 
 class FrameVisit(Visit):
-    """Repeats each edge until it is acknowledged, as docs/frames.md asks."""
+    """Repeats each edge until it is acknowledged, as docs/reference/frames.md asks."""
 
     def open_session(self):
         self._client = self.chance.getrandbits(32)

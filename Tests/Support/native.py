@@ -59,7 +59,7 @@ class NativeRig:
 
 
 class OpenSSLClient:
-    """Follows docs/native-link.md, and shares no code with the host."""
+    """Follows docs/reference/native-protocol.md, and shares no code with the host."""
 
     def __init__(self, port, kind, secret, *options):
         identity = f"{kind}:{hashlib.sha256(secret).hexdigest()[:32]}"

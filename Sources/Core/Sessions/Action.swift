@@ -1,7 +1,7 @@
 import Basics
 import Motion
 
-/// What a control does. docs/profiles.md lists how each is written.
+/// What a control does. docs/reference/profiles.md lists how each is written.
 package enum Action: Equatable, Sendable {
     package static let chordLimit = 8
 

@@ -1,4 +1,4 @@
-/// What a paired client tells the host, over any transport. docs/frames.md has the layout and the rules.
+/// What a paired client tells the host, over any transport. docs/reference/frames.md specifies it.
 ///
 /// This is the part of fixed size. `ReceivedFrame` adds the lists without copying them.
 package struct Frame: Equatable, Sendable {

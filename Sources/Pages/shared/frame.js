@@ -1,4 +1,4 @@
-// The frame and its acknowledgement, as docs/frames.md lays them out.
+// The frame and its acknowledgement, as docs/reference/frames.md lays them out.
 
 /**
  * @typedef {object} Frame

@@ -1,4 +1,4 @@
-"""Records the built release in Tests/Fixtures/VERSION. docs/testing.md says how to run it."""
+"""Records the built release in Tests/Fixtures/VERSION. docs/development/testing.md says how to run it."""
 
 import contextlib
 import json

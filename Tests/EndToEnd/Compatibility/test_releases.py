@@ -68,7 +68,7 @@ def heir(user, release):
 
 
 def test_this_release_is_recorded(user):
-    assert user.run("--version").stdout.split()[-1] in RELEASES, "See 'Fixtures' in docs/testing.md"
+    assert user.run("--version").stdout.split()[-1] in RELEASES, "See docs/development/testing.md#fixtures"
 
 
 @each_release

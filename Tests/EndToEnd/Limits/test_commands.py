@@ -1,4 +1,4 @@
-"""The limits in docs/commands.md, docs/automation.md, docs/relays.md and docs/host.md."""
+"""The limits in commands.md, automation.md, relays.md and host.md of docs/reference."""
 
 import contextlib
 import json

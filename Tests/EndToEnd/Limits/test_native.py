@@ -1,4 +1,4 @@
-"""The limits in docs/native-link.md. Rates refill meanwhile, so each bound allows for the time taken."""
+"""The limits in docs/reference/native-protocol.md. Rates refill, so each bound allows for the time taken."""
 
 import contextlib
 import socket

@@ -1,4 +1,4 @@
-"""The limits in docs/profiles.md."""
+"""The limits in docs/reference/profiles.md."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The limits in docs/replay.md. A file that is accepted gets as far as sending its first ping."""
+"""The limits in docs/reference/replay.md. A file that is accepted gets as far as sending its first ping."""
 
 import os
 import select

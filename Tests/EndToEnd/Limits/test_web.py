@@ -1,4 +1,4 @@
-"""The limits in docs/web-server.md that Server/test_limits.py leaves, or does not try to the byte."""
+"""The limits in docs/reference/web-server.md that Server/test_limits.py leaves or only comes near."""
 
 import contextlib
 import json

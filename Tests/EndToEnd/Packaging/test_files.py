@@ -23,7 +23,7 @@ FILES = {
     "share/bash-completion/completions/tiltwire",
     "share/doc/tiltwire/Packaging/Dolphin/Tiltwire.ini",
     "share/doc/tiltwire/copyright",
-    "share/doc/tiltwire/docs/install.md",
+    "share/doc/tiltwire/docs/guide/install.md",
     "share/fish/vendor_completions.d/tiltwire.fish",
     "share/icons/hicolor/scalable/apps/tiltwire.svg",
 }

@@ -116,7 +116,7 @@ class Estate:
 
 def test_every_command_and_event_is_in_the_tables(house):
     assert sorted(ATTEMPTS) == [entry["name"] for entry in house.user.json("commands")]
-    section = (ROOT / "docs/web-server.md").read_text().split("### Events")[1].split("\n#")[0]
+    section = (ROOT / "docs/reference/web-server.md").read_text().split("### Events")[1].split("\n#")[0]
     assert list(EVENTS) == re.findall(r"^\| `(\w+)`", section, re.MULTILINE)
 
 

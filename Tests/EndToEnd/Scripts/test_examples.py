@@ -1,4 +1,4 @@
-"""The examples of docs/automation.md, as they are written."""
+"""The examples of docs/reference/automation.md, as they are written."""
 
 import json
 import re
@@ -8,7 +8,7 @@ import time
 
 from programs import BIN, PATIENCE, ROOT
 
-MANUAL = (ROOT / "docs/automation.md").read_text()
+MANUAL = (ROOT / "docs/reference/automation.md").read_text()
 
 
 def example(house, language, containing):

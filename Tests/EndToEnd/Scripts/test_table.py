@@ -8,7 +8,7 @@ import pytest
 from programs import ROOT
 from web import Browser
 
-REFERENCE = ROOT / "docs/commands.md"
+REFERENCE = ROOT / "docs/reference/commands.md"
 ROWS = re.compile(r"(?<=\| Command \| Right \| Does \| Arguments \|\n\|---\|---\|---\|---\|\n)(?:\|.*\n)*")
 
 
