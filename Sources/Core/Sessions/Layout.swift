@@ -1,3 +1,4 @@
+import Basics
 import Motion
 import Wire
 
@@ -41,12 +42,12 @@ package struct Layouts: Sendable {
     /// For everyone who has not chosen another.
     package var standard: Layout
     /// By paired device.
-    package var chosen: [Int: Layout]
+    package var chosen: [DeviceID: Layout]
 
-    package init(standard: Layout, chosen: [Int: Layout] = [:]) {
+    package init(standard: Layout, chosen: [DeviceID: Layout] = [:]) {
         self.standard = standard
         self.chosen = chosen
     }
 
-    package subscript(device: Int?) -> Layout { device.flatMap { chosen[$0] } ?? standard }
+    package subscript(device: DeviceID?) -> Layout { device.flatMap { chosen[$0] } ?? standard }
 }

@@ -7,7 +7,7 @@ extension SessionTable {
     }
 
     /// Notes where the device points now. The second corner centres its pointer, and yields the screen's size.
-    package mutating func mark(_ corner: Corner, for device: Int) throws(Failure) -> Calibration? {
+    package mutating func mark(_ corner: Corner, for device: DeviceID) throws(Failure) -> Calibration? {
         guard let index = all.lastIndex(where: { $0.sender.device == device }),
             let attitude = all[index].attitude,
             all[index].settings.mode == .pointer

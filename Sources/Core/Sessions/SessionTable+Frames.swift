@@ -49,7 +49,7 @@ extension SessionTable {
     }
 
     /// Through a pointer, since the array would copy each session that it looks at.
-    private func index(of client: UInt32, on device: Int?) -> Int? {
+    private func index(of client: UInt32, on device: DeviceID?) -> Int? {
         all.withUnsafeBufferPointer { all in
             all.indices.first { all[$0].sender.device == device && all[$0].stream?.client == client }
         }
@@ -57,7 +57,7 @@ extension SessionTable {
 
     @inline(never)
     private mutating func open(for frame: Frame, from sender: Sender, at now: Seconds) -> FrameOutcome {
-        guard let device = sender.device, players[device] != nil else {
+        guard let device = sender.device, devices[device] != nil else {
             return FrameOutcome(drop: .notAllowed)
         }
         guard frame.session == 0, !frame.isGoodbye else { return refuse(frame, of: sender, .noSession) }

@@ -23,13 +23,13 @@ package struct SessionTable: Sendable {
     /// To be announced, then cleared.
     package var notices: [Notice] = []
     package var layouts: Layouts { didSet { refresh() } }
-    /// The host's own. A profile's beat them, and a paired player's beat both.
+    /// The host's own. A profile's beat them, and a paired device's beat both.
     package var settings: MotionSettings { didSet { refresh() } }
     /// Lets the host's mode beat the profile's, as it should when it was asked for by name.
     package var insistsOnMode = false
     /// Gives every player a seat, not only those whose profile has a gamepad.
-    package var seatsEveryone = false
-    package private(set) var players: [Int: PairedPlayer] = [:]
+    package var givesEveryoneAGamepad = false
+    package private(set) var devices: [DeviceID: DeviceSettings] = [:]
 
     let classicNetworks: [Network]
     private var opened = 0
@@ -50,29 +50,29 @@ package struct SessionTable: Sendable {
     package mutating func expire(at now: Seconds) { end(.silence) { $0.deadline <= now } }
 
     /// Lets a device send frames, or takes its changed settings.
-    package mutating func admit(_ player: PairedPlayer) {
-        players[player.id] = player
+    package mutating func admit(_ device: DeviceSettings) {
+        devices[device.id] = device
         refresh()
     }
 
-    package mutating func dismiss(device: Int) {
+    package mutating func dismiss(device: DeviceID) {
         end(.revoked) { $0.sender.device == device }
-        players[device] = nil
+        devices[device] = nil
     }
 
-    package func settings(for device: Int?) -> MotionSettings {
-        let (player, profile) = (device.flatMap { players[$0] }, layouts[device].profile)
+    package func settings(for device: DeviceID?) -> MotionSettings {
+        let (own, profile) = (device.flatMap { devices[$0] }, layouts[device].profile)
         var result = settings
-        result.mode = player?.mode ?? (insistsOnMode ? nil : profile.mode) ?? settings.mode
-        result.sensitivity = player?.sensitivity ?? profile.sensitivity ?? settings.sensitivity
+        result.mode = own?.mode ?? (insistsOnMode ? nil : profile.mode) ?? settings.mode
+        result.sensitivity = own?.sensitivity ?? profile.sensitivity ?? settings.sensitivity
         result.tuning = profile.tuning
         result.apply(
-            player?.pointerFit ?? PointerFit(), ownSensitivity: player?.sensitivity,
+            own?.pointerFit ?? PointerFit(), ownSensitivity: own?.sensitivity,
             usual: profile.sensitivity ?? settings.sensitivity)
         return result
     }
 
-    package func name(of session: Session) -> String? { session.sender.device.flatMap { players[$0]?.name } }
+    package func name(of session: Session) -> String? { session.sender.device.flatMap { devices[$0]?.name } }
 
     package mutating func end(_ ending: Ending, where matches: (Session) -> Bool) {
         while let index = all.firstIndex(where: matches) { end(ending, at: index) }
@@ -103,7 +103,7 @@ package struct SessionTable: Sendable {
             number: opened, sender: sender, layout: layouts[sender.device],
             settings: settings(for: sender.device),
             stream: stream, at: now)
-        session.setSeated(seatsEveryone || session.layout.needsGamepad, &output)
+        session.setSeated(givesEveryoneAGamepad || session.layout.needsGamepad, &output)
         all.append(session)
         notices.append(Notice(session: session, name: name(of: session), ending: nil))
         return all.count - 1
@@ -119,7 +119,7 @@ package struct SessionTable: Sendable {
             let device = all[index].sender.device
             let layout = layouts[device]
             if layout.revision != all[index].layout.revision { all[index].adopt(layout, &output) }
-            all[index].setSeated(seatsEveryone || layout.needsGamepad, &output)
+            all[index].setSeated(givesEveryoneAGamepad || layout.needsGamepad, &output)
             all[index].injector.settings = settings(for: device)
         }
     }

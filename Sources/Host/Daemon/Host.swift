@@ -141,7 +141,7 @@ private func sessions(for options: HostOptions, layouts: Layouts, database: Data
         layouts: layouts, settings: settings, allowing: options.classicNetworks, seed: .random(in: 0...(.max))
     )
     sessions.insistsOnMode = options.mode != nil
-    sessions.seatsEveryone = options.dsuPort != nil
+    sessions.givesEveryoneAGamepad = options.dsuPort != nil
     return sessions
 }
 

@@ -87,7 +87,7 @@ package final class InputHub: @unchecked Sendable {
     }
 
     /// Lets a device send frames, or takes its changed settings.
-    package func admit(_ player: PairedPlayer) { reconfigure { $0.admit(player) } }
+    package func admit(_ player: DeviceSettings) { reconfigure { $0.admit(player) } }
 
     package func mark(_ corner: SessionTable.Corner, for device: Int) throws(Failure) -> Calibration? {
         try sessions.mark(corner, for: device)

@@ -8,7 +8,7 @@ extension Subject {
     static let dsu = Subject(name: "dsu", seeds: dsuSeeds) { input in
         let script = Script(input)
         var game = Game(Game.layouts[wrapping: script.setup])
-        game.sessions.seatsEveryone = true
+        game.sessions.givesEveryoneAGamepad = true
         var server = DSUServer(id: 1)
         var hasSentData = false
         for step in script.steps {

@@ -35,7 +35,7 @@ struct Game {
         sessions = SessionTable(
             layouts: Layouts(standard: layout), settings: MotionSettings(),
             allowing: [Network(Self.peer(0).address)], seed: 0)
-        for id in 0..<3 { sessions.admit(PairedPlayer(id: id, name: "Phone")) }
+        for id in 0..<3 { sessions.admit(DeviceSettings(id: id, name: "Phone")) }
     }
 
     static func peer(_ actor: UInt8) -> Endpoint {
@@ -51,7 +51,7 @@ struct Game {
         case 248: sessions.layouts.standard = layout
         case 249: sessions.layouts.chosen[Int(step.actor / 64)] = layout
         case 250: sessions.settings = MotionSettings(mode: mode, sensitivity: Double(step.actor) / 255)
-        case 251: sessions.admit(PairedPlayer(id: device, name: "Phone", mode: mode))
+        case 251: sessions.admit(DeviceSettings(id: device, name: "Phone", mode: mode))
         case 252: sessions.dismiss(device: device)
         case 253: sessions.end(.connectionClosed) { $0.sender.endpoint == Self.peer(step.actor) }
         case 254: _ = try? sessions.mark(step.actor < 128 ? .topLeft : .bottomRight, for: device)

@@ -108,7 +108,7 @@ struct Simulation {
         var sessions = SessionTable(
             layouts: Layouts(standard: Profile.classic.layout), settings: MotionSettings(mode: .aim),
             allowing: [], seed: seed)
-        sessions.admit(PairedPlayer(id: 1, name: "Client"))
+        sessions.admit(DeviceSettings(id: 1, name: "Client"))
         return sessions
     }
 

@@ -85,7 +85,7 @@ private func axis(_ control: UInt8, _ x: Int16, _ y: Int16) -> [Frame.Axis] {
         var own = profile()
         (own.mode, own.sensitivity) = (.gyro, 0.1)
         table.sessions.layouts.chosen = [1: Layout(own, revision: 2), 2: Layout(own, revision: 2)]
-        table.sessions.admit(PairedPlayer(id: 2, name: "", mode: .pointer, sensitivity: 0.9))
+        table.sessions.admit(DeviceSettings(id: 2, name: "", mode: .pointer, sensitivity: 0.9))
         let settings = [nil, 1, 2].map(table.sessions.settings(for:))
         #expect(settings.map(\.sensitivity) == [0.5, 0.1, 0.9])
         #expect(settings.map(\.mode) == [.aim, .gyro, .pointer])

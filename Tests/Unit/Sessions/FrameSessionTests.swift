@@ -117,7 +117,7 @@ struct Phone {
 
     @Test mutating func aDevicesSensitivityBeatsTheHosts() {
         var phone = Phone(joining: &table)
-        table.sessions.admit(PairedPlayer(id: 1, name: "Phone", sensitivity: 0))
+        table.sessions.admit(DeviceSettings(id: 1, name: "Phone", sensitivity: 0))
         table.sessions.settings.sensitivity = 1
         table.send(frame: phone.next(yaw: -0.1))
         #expect(table.reports() == [.movement(.by(dx: 50, dy: 0))])

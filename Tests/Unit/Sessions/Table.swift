@@ -13,7 +13,7 @@ struct Table {
         sessions = SessionTable(
             layouts: Layouts(standard: Layout(profile, revision: 1)), settings: MotionSettings(mode: mode),
             allowing: [Network("10.0.0.0/8")!], seed: 41)
-        for id in 1...2 { sessions.admit(PairedPlayer(id: id, name: "Phone \(id)")) }
+        for id in 1...2 { sessions.admit(DeviceSettings(id: id, name: "Phone \(id)")) }
     }
 
     static func peer(_ port: Int, _ address: String = "10.0.0.1") -> Endpoint {

@@ -49,7 +49,7 @@ package final class Players: @unchecked Sendable {
 
     private let input: InputHub
     private let devices: DeviceService
-    private var admitted: [Int: PairedPlayer] = [:]
+    private var admitted: [Int: DeviceSettings] = [:]
 
     package init(input: InputHub, devices: DeviceService) {
         self.input = input
@@ -60,7 +60,7 @@ package final class Players: @unchecked Sendable {
     package func update() {
         let players = devices.all.compactMap { device in
             device.player.map {
-                PairedPlayer(
+                DeviceSettings(
                     id: $0, name: device.name, mode: device.mode, sensitivity: device.sensitivity,
                     pointerFit: device.pointerFit)
             }
