@@ -98,7 +98,7 @@ let package = Package(
         module(
             "Sources/Host/Daemon",
             [
-                "Access", "AdminSocket", "Avahi", "Basics", "Commands", "Doctor", "DSU", "EventLoop", "Input",
+                "Access", "AdminSocket", "Avahi", "Basics", "Commands", "DSU", "EventLoop", "HTTP", "Input",
                 "Motion", "Native", "PhoneServices", "Posix", "Profiles", "Relays", "Sessions", "Store",
                 "Web",
             ]),
@@ -110,8 +110,8 @@ let package = Package(
         module(
             "Sources/CLI/Doctor",
             [
-                "Access", "AdminSocket", "Avahi", "Basics", "EventLoop", "HTTP", "Input", "Posix", "Relays",
-                "Store", "Web",
+                "Access", "AdminSocket", "Avahi", "Basics", "Daemon", "EventLoop", "HTTP", "Input", "Posix",
+                "Relays", "Store", "Tinkerforge", "Web",
             ]),
         .executableTarget(
             name: "tiltwire",
@@ -136,7 +136,7 @@ let package = Package(
         tests("Basics", ["Basics", "Commands"]),
         tests("Compatibility", ["Basics", "Tinkerforge", "Wire"]),
         tests("DSUProtocol", ["Basics", "CEvdev", "CZlib", "DSUProtocol", "Motion", "Seeded", "Sessions"]),
-        tests("Doctor", ["Basics", "Doctor"]),
+        tests("Doctor", ["Basics", "Daemon", "Doctor"]),
         tests("Measurement", ["Basics", "Measurement"]),
         tests("Motion", ["AimQuality", "Motion", "Seeded"]),
         tests("Profiles", ["Basics", "Commands", "Profiles", "Sessions"]),

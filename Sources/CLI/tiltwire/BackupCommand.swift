@@ -2,7 +2,6 @@ import AdminSocket
 import Arguments
 import Basics
 import Daemon
-import Doctor
 import Posix
 import Store
 

@@ -1,5 +1,6 @@
 import Arguments
 import Basics
+import Daemon
 import Doctor
 import Glibc
 import Input

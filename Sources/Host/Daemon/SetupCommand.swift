@@ -1,7 +1,7 @@
 import Basics
 import Commands
-import Doctor
 import Input
+import Posix
 import Store
 import Web
 
@@ -17,9 +17,12 @@ func setupCommand(_ options: HostOptions, in folder: DataFolder, input: InputHub
     setup.keyFile = options.web?.certificate?.key
     setup.certificate = webPort?.usersCertificate.map { Certificate(chain: $0.chain) }
     setup.output = Setup.Output(options.output)
-    setup.injects = input.status().output.kind == "uinput"
+    setup.injects = input.injects
     setup.announces = options.isAnnounced
     return Command("host.setup", right: .admin, summary: "The host's ports, output and certificate") {
-        [setup] (_: Empty, _) in setup
+        [setup, arrivals = input.arrivals] (_: Empty, _) in
+        var setup = setup
+        setup.reached = arrivals.includeAnotherMachine
+        return setup
     }
 }

@@ -63,6 +63,8 @@ final class EventOutput: @unchecked Sendable {
         }
     }
 
+    var injects: Bool { if case .devices = destination { true } else { false } }
+
     var status: HostStatus.Output {
         let health = tw_output_check(handle)
         let (kind, path): (String, String?) =

@@ -8,6 +8,8 @@ import Wire
 /// The hot path: feeds packets to the sessions, and writes the reports that come out. It belongs to the loop.
 package final class InputHub: @unchecked Sendable {
     package let socket: DatagramSocket
+    /// Told of each new connection or session and each dropped datagram, so that a good packet pays nothing.
+    package let arrivals = Arrivals()
     /// Called when a session opens or ends, or settings change.
     package var onChange: () -> Void = {}
     /// Called for each fresh press of a control that runs a command.
@@ -51,6 +53,7 @@ package final class InputHub: @unchecked Sendable {
     }
 
     package var outputSummary: String { output.summary }
+    package var injects: Bool { output.injects }
     package var hasSessions: Bool { !sessions.all.isEmpty }
 
     /// The host's defaults.
@@ -136,6 +139,7 @@ package final class InputHub: @unchecked Sendable {
         if (20...23).contains(bytes.first ?? 0), bytes.count > 1, bytes[1] == 0xfe, let secureDatagrams {
             guard !secureDatagrams(bytes, peer, now) else { return }
             packets += 1
+            arrivals.note(peer.address)
             return sessionLog.record(.notAuthentic, from: Sender(.dtls, from: peer), at: now)
         }
         packets += 1
@@ -145,6 +149,7 @@ package final class InputHub: @unchecked Sendable {
             if owesPong { pong.withUnsafeBytes { socket.send($0, to: peer, from: socket.destination) } }
         } catch {
             deliver(at: now)
+            arrivals.note(peer.address)
             sessionLog.record(error, from: Sender(.classic, from: peer), at: now)
         }
     }
@@ -195,6 +200,7 @@ package final class InputHub: @unchecked Sendable {
     @inline(never)
     private func announceNotices(at now: Seconds) {
         for notice in exchange(&sessions.notices, with: []) { sessionLog.announce(notice, at: now) }
+        for session in sessions.all { arrivals.note(session.sender.endpoint.address) }
         armSilenceTimer(at: now)
         provideDevices()
         onChange()

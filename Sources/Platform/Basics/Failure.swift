@@ -34,15 +34,37 @@ package struct Failure: Error, Codable, Equatable, CustomStringConvertible {
 
     package let code: Code
     package let message: String
+    /// The end of the message, which says what to do, if it was given apart. It is not part of the JSON.
+    package private(set) var cure: String?
+
+    private enum CodingKeys: CodingKey {
+        case code, message
+    }
 
     package init(_ code: Code, _ message: String) {
         self.code = code
         self.message = message
     }
 
+    /// Both are whole sentences.
+    package init(_ code: Code, _ cause: String, cure: String) {
+        self.init(code, "\(cause) \(cure)")
+        self.cure = cure
+    }
+
     package init(wrapping error: any Error) {
         self = error as? Failure ?? Failure(.failed, "\(error)")
     }
 
+    /// The message without the cure.
+    package var cause: String {
+        String(decoding: message.utf8.dropLast(cure.map { $0.utf8.count + 1 } ?? 0), as: UTF8.self)
+    }
+
     package var description: String { message }
+
+    /// A failure stays the same one when it has been through JSON.
+    package static func == (one: Failure, other: Failure) -> Bool {
+        (one.code, one.message) == (other.code, other.message)
+    }
 }

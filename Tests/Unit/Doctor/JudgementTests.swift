@@ -1,4 +1,5 @@
 import Basics
+import Daemon
 import Doctor
 import Testing
 
@@ -20,7 +21,9 @@ private let moments: [Int] = [-1, 0, warned, warned + 1, 90 * day + 1]
 
 @Test(arguments: zip(moments, [Finding.Status.problem, .ok, .ok, .note, .problem]))
 func aCertificateOverItsLife(now: Int, status: Finding.Status) {
-    let facts = CertificateFacts.users(Certificate(validFrom: 0, validUntil: 90 * day, names: ["desk.local"]))
+    var certificate = Certificate(chain: "")
+    (certificate.validFrom, certificate.validUntil, certificate.names) = (0, 90 * day, ["desk.local"])
+    let facts = CertificateFacts.users(certificate)
     #expect(facts.finding(for: link, in: situation(), at: now).status == status)
 }
 

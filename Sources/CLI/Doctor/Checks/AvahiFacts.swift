@@ -1,4 +1,5 @@
 import Basics
+import Daemon
 
 package enum AvahiFacts: Sendable {
     /// With the name that it answers to, such as `desk.local`.

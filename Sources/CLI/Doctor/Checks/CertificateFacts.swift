@@ -1,16 +1,7 @@
 import Basics
+import Daemon
 
-/// What browsers look at. Times are in seconds since 1970.
-package struct Certificate: Codable, Sendable {
-    let validFrom: Int
-    let validUntil: Int
-    /// Host names and addresses.
-    let names: [String]
-
-    package init(validFrom: Int, validUntil: Int, names: [String]) {
-        (self.validFrom, self.validUntil, self.names) = (validFrom, validUntil, names)
-    }
-
+extension Certificate {
     func covers(_ name: String) -> Bool {
         names.contains(name) || IPAddress(name) == nil && names.contains("*" + name.drop { $0 != "." })
     }

@@ -1,4 +1,5 @@
 import Basics
+import Daemon
 
 package struct DatabaseFacts: Sendable {
     package enum State: Sendable {

@@ -1,4 +1,5 @@
 import Basics
+import Daemon
 
 /// The place that a pairing link would name.
 package struct LinkFacts: Sendable {

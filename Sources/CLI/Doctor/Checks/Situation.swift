@@ -1,4 +1,5 @@
 import Basics
+import Daemon
 
 /// What every check is judged against.
 package struct Situation: Sendable {

@@ -1,4 +1,5 @@
 import Basics
+import Daemon
 
 package struct UinputFacts: Sendable {
     package enum Access: Sendable {

@@ -1,14 +1,8 @@
 import Basics
+import Daemon
 import Glibc
 import HTTP
 import Web
-
-extension Certificate {
-    package init(chain: String) {
-        let read = readCertificate(chain)
-        self.init(validFrom: read.validFrom, validUntil: read.validUntil, names: read.names)
-    }
-}
 
 extension CertificateFacts {
     static let stalled = usersUnusable(

@@ -1,6 +1,7 @@
 import AdminSocket
 import Avahi
 import Basics
+import Daemon
 import Glibc
 import Posix
 import Store

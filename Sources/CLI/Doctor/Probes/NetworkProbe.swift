@@ -1,5 +1,6 @@
 import Access
 import Basics
+import Daemon
 import EventLoop
 import Glibc
 import HTTP

@@ -26,14 +26,3 @@ extension UinputFacts {
             || connectors.contains { lines(of: "/sys/class/drm/\($0)/status") == ["connected"] }
     }
 }
-
-extension Setup.Output {
-    package init(_ choice: OutputChoice) {
-        switch choice {
-        case .auto: self = .auto
-        case .uinput: self = .uinput
-        case .preview: self = .preview
-        case .file: self = .file
-        }
-    }
-}

@@ -116,6 +116,7 @@ package final class NativeService: @unchecked Sendable {
     }
 
     private func admits(_ address: IPAddress, at now: Seconds) -> Bool {
+        input.arrivals.note(address)
         if peerFilter.contains(address, at: now) { return true }
         if complaints.admits(at: now) {
             log.write("Refused a native client at \(address): \(PeerFilter.refusal).")

@@ -107,6 +107,7 @@ package final class WebService: @unchecked Sendable {
 
     private func greet(_ connection: HTTPConnection, peer: Endpoint, local: IPAddress) -> WebConnection? {
         let now = uptime()
+        input.arrivals.note(peer.address)
         guard filter.letIn(peer.address, at: now) else { return nil }
         ownCertificate?.prepare(server, forConnectionTo: local, at: now)
         return WebConnection(connection, from: peer, service: self)

@@ -1,4 +1,5 @@
 import Basics
+import Daemon
 
 package struct FirewallFacts: Sendable {
     /// A program that writes the rules, and would undo a rule added behind its back.

@@ -1,12 +1,21 @@
 import Basics
+import HTTP
+import Input
 
 /// How a host runs, or would. It is the result of `host.setup`.
 package struct Setup: Codable, Sendable {
     package enum Output: String, Codable, Sendable {
         case auto, uinput, preview, file
-    }
 
-    package static let serviceFolder = "/var/lib/tiltwire"
+        package init(_ choice: OutputChoice) {
+            switch choice {
+            case .auto: self = .auto
+            case .uinput: self = .uinput
+            case .preview: self = .preview
+            case .file: self = .file
+            }
+        }
+    }
 
     package var dataFolder: String
     package var address = IPAddress.any.description
@@ -25,6 +34,8 @@ package struct Setup: Codable, Sendable {
     /// Whether a running host has its virtual devices.
     package var injects = false
     package var announces = true
+    /// Whether another machine has reached a running host's ports since it started. Older hosts do not tell.
+    package var reached: Bool?
 
     package init(dataFolder: String) { self.dataFolder = dataFolder }
 
@@ -32,29 +43,14 @@ package struct Setup: Codable, Sendable {
         get { Endpoint(IPAddress(address) ?? .any, port: port, scope: scope) }
         set { (address, port, scope) = (newValue.address.description, newValue.port, newValue.scope) }
     }
-
-    package var isService: Bool { dataFolder == Self.serviceFolder }
-
-    /// TCP first, since the pages are what a phone needs.
-    package var ports: [Port] { (webPort.map { [Port(.tcp, $0)] } ?? []) + [Port(.udp, port)] }
 }
 
-package struct Port: Hashable, Sendable, CustomStringConvertible {
-    package enum Transport: String, Sendable {
-        case tcp, udp
-    }
+/// What browsers look at. Times are in seconds since 1970.
+package struct Certificate: Codable, Sendable {
+    package var validFrom: Int
+    package var validUntil: Int
+    /// Host names and addresses.
+    package var names: [String]
 
-    package let transport: Transport
-    package let number: UInt16
-
-    package init(_ transport: Transport, _ number: UInt16) {
-        self.transport = transport
-        self.number = number
-    }
-
-    package var description: String { "\(transport.rawValue.uppercased()) \(number)" }
-}
-
-extension [Port] {
-    var listed: String { map(\.description).joined(separator: " and ") }
+    package init(chain: String) { (validFrom, validUntil, names) = readCertificate(chain) }
 }
