@@ -6,9 +6,10 @@ from evdev import ecodes, ff
 
 from classic import Remote, button
 from events import EV_ABS, EV_REL
+from frames import attitude
 from game import Game
 from nodes import find_node, grab
-from phones import Party, attitude
+from phones import Party
 from programs import wait_for
 
 XBOX_360 = 1
@@ -86,7 +87,8 @@ def test_every_button_and_axis_and_then_the_wheel(game, host, party):
 
 
 def test_sixteen_players_come_and_go(game, party):
-    phones = party.seat(16)
+    phones = {number: party.join() for number in range(1, 17)}
+    assert [phone.send().gamepad for phone in phones.values()] == list(phones)
     expect_input(game, {number: {} for number in phones})
     plugged = {number: (XBOX_360, pad["instance"]) for number, pad in game.pads().items()}
 
@@ -97,18 +99,18 @@ def test_sixteen_players_come_and_go(game, party):
         held[number] = {BUTTONS[control]: 1, "leftx": number / 20}
     expect_input(game, held)
 
-    for number in (1, 7, 12):
+    for number in (3, 7, 12):
         phones[number].leave()
-    expect_input(game, held | {1: {}, 7: {}, 12: {}})
+    expect_input(game, held | {3: {}, 7: {}, 12: {}})
     party.await_players(13)
     assert phones[7].join().press("A").gamepad == 7
-    assert party.join().press("B").gamepad == 1
-    expect_input(game, held | {1: {"b": 1}, 7: {"a": 1}, 12: {}})
+    assert party.join().press("B").gamepad == 3
+    expect_input(game, held | {3: {"b": 1}, 7: {"a": 1}, 12: {}})
     assert {number: (pad["type"], pad["instance"]) for number, pad in game.pads().items()} == plugged
 
 
 def test_rumble(game, party):
-    first, second = party.seat(2).values()
+    first, second = party.join(), party.join()
     expect_input(game, {1: {}, 2: {}})
 
     def felt():

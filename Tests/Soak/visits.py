@@ -3,16 +3,14 @@
 import contextlib
 import math
 import socket
-import struct
 import time
 
 import classic
 import dtls
+import frames
+from frames import LIVE, Acknowledgement, attitude
 from lossy import LossyProxy
-from phones import LIVE, attitude
 from programs import wait_for
-
-GOODBYE, HAS_ATTITUDE = 8, 1
 
 
 class Visit(contextlib.ExitStack):
@@ -64,8 +62,8 @@ class FrameVisit(Visit):
         self._edges = []
 
         def granted():
-            answer = self.exchange(self._frame(0, 0))
-            return answer and answer[2] == LIVE and struct.unpack_from("<I", answer, 8)[0]
+            answer = self._send()
+            return answer and answer.status == LIVE and answer.session
 
         self._session = wait_for(granted, "a session")
 
@@ -75,24 +73,24 @@ class FrameVisit(Visit):
         self._edges.append(self.is_down)
 
     def step(self, yaw):
-        answer = self.exchange(self._frame(HAS_ATTITUDE, yaw))
-        if answer and answer[2] == LIVE:
-            fresh = max(struct.unpack_from("<I", answer, 20)[0] - self._taken, 0)
+        answer = self._send(quaternion=attitude(yaw=yaw))
+        if answer and answer.status == LIVE:
+            fresh = max(answer.edges_taken - self._taken, 0)
             self.presses_confirmed += sum(self._edges[:fresh])
             self._edges, self._taken = self._edges[fresh:], self._taken + fresh
-        return not answer or answer[2] == LIVE
+        return not answer or answer.status == LIVE
 
     def say_goodbye(self):
-        self.exchange(self._frame(GOODBYE, 0))
+        self._send(goodbye=True)
 
-    def _frame(self, flags, yaw):
+    def _send(self, **parts):
+        """None if no answer came in time."""
         self._sequence += 1
         control = ord(self.letter) - ord("A")
-        numbers = self._client, self._session, self._sequence, 0, self._taken, time.monotonic_ns() // 1000
-        quaternion = attitude(yaw=yaw) if flags & HAS_ATTITUDE else [0] * 4
-        head = struct.pack("<3Bx5IQ4f52x", 1, 1, flags, *numbers, *quaternion)
-        edges = [byte for down in self._edges for byte in (control, down)]
-        return head + bytes([self.is_down, len(self._edges), *[control] * self.is_down, *edges])
+        parts |= dict(first_edge=self._taken, microseconds=time.monotonic_ns() // 1000)
+        parts |= dict(held=[control] * self.is_down, edges=[(control, down) for down in self._edges])
+        answer = self.exchange(frames.pack(self._client, self._session, self._sequence, **parts))
+        return Acknowledgement.read(answer) if answer else None
 
 
 class SocketVisit(FrameVisit):

@@ -1,34 +1,12 @@
 """Paired players who hold buttons, sticks and an attitude for as long as a test wants, as the page does."""
 
-import math
 import os
-import struct
 import threading
-from typing import NamedTuple
 
+import frames
+from frames import LIVE, Acknowledgement
 from programs import wait_for
 from web import Browser
-
-LIVE = 0
-
-
-class Acknowledgement(NamedTuple):
-    status: int
-    gamepad: int
-    session: int
-    rumble: tuple
-
-
-def attitude(roll=0.0, pitch=0.0, yaw=0.0):
-    """The quaternion of Rz(yaw) Rx(pitch) Ry(roll), from degrees."""
-    halves = [math.radians(angle) / 2 for angle in (roll, pitch, yaw)]
-    (cr, cp, cy), (sr, sp, sy) = map(math.cos, halves), map(math.sin, halves)
-    return (
-        cy * cp * cr - sy * sp * sr,
-        cy * sp * cr - sy * cp * sr,
-        cy * cp * sr + sy * sp * cr,
-        sy * cp * cr + cy * sp * sr,
-    )
 
 
 class Phone:
@@ -42,14 +20,28 @@ class Phone:
     def join(self):
         """Starts afresh, like a page that has just been loaded."""
         with self._lock:
-            socket = self.browser.socket()
-            self._adopt(socket.event("device")["profile"])
-            self._client = int.from_bytes(os.urandom(4), "little")
-            self._session = self._sequence = self._edges = 0
-            self._flags, self._motion = 0, bytes(48)
-            self._socket = socket
-            self.send()
+            self.connect().send()
         return self
+
+    def connect(self):
+        """The next frame opens a session."""
+        socket = self.browser.socket()
+        self._adopt(socket.event("device")["profile"])
+        self._client = int.from_bytes(os.urandom(4), "little")
+        self._session = self._sequence = self._edges = 0
+        self._motion = {}
+        self._socket = socket
+        return self
+
+    def has_lapsed(self):
+        """Unlike `send`, it opens no new session."""
+        with self._lock:
+            return bool(self._socket) and self._exchange([]).status != LIVE
+
+    def say_goodbye(self):
+        with self._lock:
+            self._exchange([], goodbye=True)
+            self.leave()
 
     def leave(self):
         with self._lock:
@@ -77,9 +69,9 @@ class Phone:
 
     def sense(self, microseconds, quaternion=None, rates=None, acceleration=None):
         with self._lock:
-            self._flags = bool(quaternion) | bool(rates) << 1 | bool(acceleration) << 2
-            numbers = [*(quaternion or [0] * 4), *(rates or [0] * 3), *(acceleration or [0] * 3)]
-            self._motion = struct.pack("<Q10f", microseconds, *numbers)
+            self._motion = dict(
+                microseconds=microseconds, quaternion=quaternion, rates=rates, acceleration=acceleration
+            )
             return self.send()
 
     def send(self, *edges):
@@ -109,23 +101,13 @@ class Phone:
         self._controls = {control["id"]: index for index, control in enumerate(profile["controls"])}
         self._held, self._axes = [], {}
 
-    def _exchange(self, edges):
-        for control, down in edges:
-            self._held = [other for other in self._held if other != control] + [control] * down
+    def _exchange(self, edges, **parts):
+        self._held = frames.held_after(self._held, edges)
         self._sequence += 1
-        numbers = self._client, self._session, self._sequence, self._revision, self._edges
+        parts |= self._motion | dict(axes=self._axes, held=self._held, edges=edges, first_edge=self._edges)
+        frame = frames.pack(self._client, self._session, self._sequence, revision=self._revision, **parts)
         self._edges += len(edges)
-        frame = [
-            struct.pack("<3Bx5I", 1, 1, self._flags, *numbers),
-            self._motion,
-            struct.pack("<27x3B", len(self._axes), len(self._held), len(edges)),
-            *(struct.pack("<Bhh", control, *position) for control, position in self._axes.items()),
-            bytes(self._held),
-            *map(bytes, edges),
-        ]
-        answer = self._socket.exchange(b"".join(frame))
-        status, gamepad, session, *rumble = struct.unpack("<2xBB4xI12xBB", answer[:26])
-        return Acknowledgement(status, gamepad, session, tuple(rumble))
+        return Acknowledgement.read(self._socket.exchange(frame))
 
 
 class Party:
@@ -135,6 +117,7 @@ class Party:
         self._user, self._host = user, host
         self._admin = Browser(user, host).open_dashboard()
         self._phones = []
+        self._joining = threading.Lock()
         self._over = threading.Event()
         self._thread = threading.Thread(target=self._keep_alive, daemon=True)
 
@@ -149,30 +132,37 @@ class Party:
             phone.leave()
 
     def join(self):
-        browser = Browser(self._user, self._host)
-        assert browser.redeem(self._admin.call("pair", dashboard="").json["url"]).status == 200
-        self._phones.append(Phone(browser))
-        return self._phones[-1].join()
+        """Pairs a phone, and lets it in while all the others are in their sessions.
 
-    def seat(self, count):
-        """Joins this many phones, and returns them by gamepad.
-
-        On a slow machine a session can lapse while the next phone pairs, which then takes its gamepad.
+        On a slow machine one of those can lapse, and the newcomer then takes its gamepad. Such a newcomer
+        leaves before the other returns, and another is paired.
         """
-        phones = [self.join() for _ in range(count)]
 
-        def settled():
-            before, after = ({phone.send().gamepad: phone for phone in phones} for _ in range(2))
-            return before == after and sorted(after) == list(range(1, count + 1)) and after
+        def attempt():
+            browser = Browser(self._user, self._host)
+            assert browser.redeem(self._admin.call("pair", dashboard="").json["url"]).status == 200
+            newcomer = Phone(browser).connect()
+            with self._joining:
+                self._refresh()
+                newcomer.send()
+                if not any(phone.has_lapsed() for phone in self._phones):
+                    self._phones.append(newcomer)
+                    return newcomer
+                newcomer.say_goodbye()
+                self._refresh()
 
-        return dict(sorted(wait_for(settled, f"the gamepads 1 to {count} to be given out").items()))
+        return wait_for(attempt, "a phone to join while no session lapses")
 
     def await_players(self, count):
         wait_for(
             lambda: len(self._admin.call("status", dashboard="").json["sessions"]) == count, "the players"
         )
 
+    def _refresh(self):
+        for phone in self._phones:
+            phone.keep_alive()
+
     def _keep_alive(self):
         while not self._over.wait(0.3):
-            for phone in list(self._phones):
-                phone.keep_alive()
+            with self._joining:
+                self._refresh()

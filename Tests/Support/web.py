@@ -10,6 +10,8 @@ import time
 from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
+import frames
+from frames import LIVE, Acknowledgement
 from programs import PATIENCE
 
 TEXT, BINARY, CLOSE, PING, PONG = 1, 2, 8, 9, 10
@@ -213,21 +215,18 @@ class Player:
         self.client = int.from_bytes(os.urandom(4), "little")
         self.session = self.sequence = self.edges = 0
         self.held = []
-        self.session = struct.unpack_from("<I", self.send(), 8)[0]
+        self.session = self.send().session
 
-    def frame(self, *edges):
-        """The next frame, without motion. An edge is a button's letter, and whether it went down."""
+    def frame(self, *edges, **parts):
+        """The next frame. An edge is a button's letter, and whether it went down."""
         edges = [(ord(letter) - ord("A"), down) for letter, down in edges]
-        for control, down in edges:
-            self.held = [other for other in self.held if other != control] + [control] * down
+        self.held = frames.held_after(self.held, edges)
         self.sequence += 1
-        head = struct.pack("<BB2xIII4xI76x", 1, 1, self.client, self.session, self.sequence, self.edges)
+        parts |= dict(first_edge=self.edges, held=self.held, edges=edges)
         self.edges += len(edges)
-        return head + bytes(
-            [len(self.held), len(edges), *self.held, *(byte for edge in edges for byte in edge)]
-        )
+        return frames.pack(self.client, self.session, self.sequence, **parts)
 
-    def send(self, *edges):
-        acknowledgement = self.exchange(self.frame(*edges))
-        assert acknowledgement[:3] == bytes([1, 2, 0]), acknowledgement
+    def send(self, *edges, **parts):
+        acknowledgement = Acknowledgement.read(self.exchange(self.frame(*edges, **parts)))
+        assert acknowledgement.status == LIVE, acknowledgement
         return acknowledgement

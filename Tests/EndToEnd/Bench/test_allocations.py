@@ -4,7 +4,6 @@ import hashlib
 import math
 import os
 import select
-import struct
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ import pytest
 
 from classic import BUTTON, IDS, PING, Remote, button, packet, rotation
 from events import Events
+from frames import attitude
 from programs import PATIENCE, ROOT, preloadable, wait_for
 from web import BINARY, Browser, Player, packed
 
@@ -152,13 +152,8 @@ class Phone:
     """A paired player, whose frames go through `exchange`."""
 
     def turn(self, step):
-        frame = bytearray(self.player.frame())
-        half_yaw = 0.05 * (step % 2)
-        frame[2] = 1
-        struct.pack_into(
-            "<Q4f", frame, 24, 16_667 * self.player.sequence, math.cos(half_yaw), 0, 0, math.sin(half_yaw)
-        )
-        assert self.exchange(frame)[2] == 0
+        microseconds = 16_667 * (self.player.sequence + 1)
+        self.player.send(microseconds=microseconds, quaternion=attitude(yaw=math.degrees(0.1) * (step % 2)))
 
     def press(self, step):
         self.player.send((list(IDS)[step // 2 % 16], 1 - step % 2))

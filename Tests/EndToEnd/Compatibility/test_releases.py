@@ -14,7 +14,8 @@ import brickd
 import conversations
 import dsu
 from events import Events
-from phones import Phone, attitude
+from frames import attitude
+from phones import Phone
 from programs import BIN, PATIENCE, ROOT
 from web import Browser, Player
 

@@ -13,7 +13,8 @@ import pytest
 import recordings
 from classic import Remote, button, rotation
 from dsu import ANALOGUE, DATA, INFO, VERSION, Emulator, Pad, request, start_serving, subscription
-from phones import Party, attitude
+from frames import attitude
+from phones import Party
 from programs import ROOT, host_arguments
 
 # The controls of the profile `gamepad`.

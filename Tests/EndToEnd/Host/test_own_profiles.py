@@ -6,7 +6,8 @@ import zlib
 import pytest
 
 from events import KEYS
-from phones import Party, attitude
+from frames import attitude
+from phones import Party
 from profiles import control, profile
 from rig import Rig
 from web import Browser

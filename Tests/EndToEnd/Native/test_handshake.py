@@ -5,7 +5,9 @@ import struct
 
 import pytest
 
+import frames
 from events import KEYS, tap
+from frames import LIVE, Acknowledgement
 from lossy import DOWN, UP, loopback_socket
 from native import ALERT, CHANGE_CIPHER, DATA, HANDSHAKE, OpenSSLClient, cookie_of, is_client_hello
 from programs import PATIENCE, wait_for
@@ -21,11 +23,6 @@ def request(key, name):
     return bytes([1, 3]) + key + struct.pack("<H", len(name)) + name
 
 
-def frame(sequence, session=0, edges=b""):
-    header = struct.pack("<4B5I", 1, 1, 0, 0, 7, session, sequence, 0, 0)
-    return header.ljust(101, b"\0") + bytes([len(edges) // 2]) + edges
-
-
 def record(kind, epoch, body):
     return struct.pack(">BHHHIH", kind, 0xFEFD, epoch, 0, 1 << 20, len(body)) + body
 
@@ -36,9 +33,9 @@ def test_openssl_pairs_and_then_plays_with_its_key(rig):
         assert [client.ask(request(key, b"Desk")) for _ in range(2)] == [bytes([1, 4, 0, 0, 0])] * 2
     assert [device["name"] for device in rig.devices()] == ["Desk"]
     with OpenSSLClient(rig.host.port, "key", key) as client:
-        [session] = struct.unpack_from("<I", client.ask(frame(1)), 8)
-        answer = client.ask(frame(2, session, edges=bytes([10, 1, 10, 0])))
-        assert (answer[:3], answer[20], rig.events.edges) == (bytes([1, 2, 0]), 2, tap("K"))
+        session = Acknowledgement.read(client.ask(frames.pack(7, 0, 1))).session
+        answer = Acknowledgement.read(client.ask(frames.pack(7, session, 2, edges=[(10, 1), (10, 0)])))
+        assert (answer.status, answer.edges_taken, rig.events.edges) == (LIVE, 2, tap("K"))
 
 
 def test_a_name_that_could_steer_a_terminal_pairs_nothing(rig):
