@@ -139,6 +139,7 @@ let package = Package(
         tests("Doctor", ["Basics", "Daemon", "Doctor"]),
         tests("Measurement", ["Basics", "Measurement"]),
         tests("Motion", ["AimQuality", "Motion", "Seeded"]),
+        tests("Native", ["Basics", "DTLS", "EventLoop", "Native"]),
         tests("Profiles", ["Basics", "Commands", "Profiles", "Sessions"]),
         tests("Recording", ["Basics", "Motion", "Recording", "Seeded", "Wire"]),
         tests(

@@ -1,6 +1,7 @@
-"""The limits in docs/reference/native-protocol.md. Rates refill, so each bound allows for the time taken."""
+"""That the host applies its limits on native clients. Tests/Unit/Native has their rates and times."""
 
 import contextlib
+import signal
 import socket
 import time
 
@@ -35,13 +36,11 @@ class Callers(contextlib.ExitStack):
         """The pong comes after the answers to all that was sent before."""
         self.remote.sync()
 
-    def start_handshakes(self, callers):
-        """Those that the host took, and how long that took."""
-        started = time.monotonic()
-        for caller in callers:
-            caller.step()
-        self.settle()
-        return [caller for caller in callers if caller.has_mail()], time.monotonic() - started
+    @contextlib.contextmanager
+    def host_stopped(self):
+        self.host.process.send_signal(signal.SIGSTOP)
+        yield
+        self.host.process.send_signal(signal.SIGCONT)
 
     def finishes(self, caller):
         caller.step()
@@ -56,50 +55,41 @@ def callers(user):
         assert made.host.stop() == 0
 
 
-def test_client_hellos_from_one_socket(callers):
+def test_a_flood_of_hellos_is_cut_short(callers):
+    """They wait for a stopped host, so that the time which sending takes buys nothing."""
     with loopback_socket() as catcher, dtls.Connection(catcher.getsockname()[1], KEY) as caller:
         caller.step()
-        hello, started = catcher.recv(2048), time.monotonic()
-        for _ in range(100):
-            catcher.sendto(hello, ("127.0.0.1", callers.host.port))
+        hello, answers = catcher.recv(2048), 0
+        with callers.host_stopped():
+            for _ in range(100):
+                catcher.sendto(hello, ("127.0.0.1", callers.host.port))
         callers.settle()
-        seconds, answers = time.monotonic() - started, 0
         with contextlib.suppress(BlockingIOError):
             while answer := catcher.recv(2048, socket.MSG_DONTWAIT):
                 answers += (answer[0], answer[13]) == (HANDSHAKE, HELLO_VERIFY_REQUEST)
     # Another socket may share its throttle, and have spent a little of it.
-    assert 28 <= answers <= 32 + 40 * seconds
+    assert 28 <= answers < 100
 
 
-def test_handshakes_started_from_one_address(callers):
-    taken, seconds = callers.start_handshakes([callers.with_cookie("127.0.0.2") for _ in range(100)])
-    assert 62 <= len(taken) <= 64 + 20 * seconds
+def test_a_flood_of_handshakes_is_cut_short(callers):
+    waiting = [callers.with_cookie("127.0.0.2") for _ in range(120)]
+    with callers.host_stopped():
+        for caller in waiting:
+            caller.step()
+    callers.settle()
+    taken = [caller for caller in waiting if caller.has_mail()]
+    assert 62 <= len(taken) < 120
     assert {caller.peek()[13] for caller in taken} == {SERVER_HELLO}
 
 
-def test_handshakes_started_in_all(callers):
-    waiting = [callers.with_cookie(f"127.0.1.{1 + number % 50}") for number in range(400)]
-    taken, seconds = callers.start_handshakes(waiting)
-    assert 126 <= len(taken) <= 128 + 250 * seconds
-
-
-@pytest.mark.parametrize(("crowd", "survives"), [(63, True), (64, False)])
-def test_handshakes_under_way(callers, crowd, survives):
-    lone = callers.with_cookie("127.0.0.2")
-    others = [callers.with_cookie(f"127.0.0.{3 + (number >= 40)}") for number in range(crowd)]
-    assert len(callers.start_handshakes([lone, *others])[0]) == 1 + crowd
-    assert [callers.finishes(caller) for caller in (lone, *others[:2])] == [True, survives, True]
-
-
-def test_the_time_for_a_handshake_and_for_a_silent_connection(callers):
+def test_a_slow_handshake_and_a_silent_connection_end(callers):
     slow, prompt = callers.with_cookie("127.0.0.2"), callers.with_cookie("127.0.0.2")
     started = time.monotonic()
-    callers.start_handshakes([slow, prompt])
-    assert callers.finishes(prompt)
-    time.sleep(3.3)
-    assert not callers.finishes(slow)
+    slow.step()
+    assert prompt.shake_hands(PATIENCE) and slow.has_mail(PATIENCE)
     wait_for(prompt.was_closed, "the silent connection to be closed", timeout=8)
     assert time.monotonic() - started >= 5
+    assert not callers.finishes(slow)
 
 
 def test_connections(user):
