@@ -1,7 +1,7 @@
 BIN := .build/release
 VENV := .build/venv
 PYTHON := $(VENV)/bin/python
-PYTEST := $(PYTHON) -m pytest -c Tests/pytest.ini
+PYTEST = $(PYTHON) -m pytest -c Tests/pytest.ini
 # With the Swift runtime linked in, the programs need no Swift at run time and start faster.
 RELEASE := swift build -c release --static-swift-stdlib
 
@@ -11,8 +11,8 @@ C_CODE = $(call FILES,CSources Benchmarks Tests,*.c)
 SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Tests Benchmarks)
 
 .PHONY: programs logic test-logic test-kernel test-programs
-.PHONY: build run demo bench test lint format clean packages-build packages-test packages-lint
-.PHONY: fuzz fuzzer soak
+.PHONY: build run demo bench check test lint format clean packages-build packages-test packages-lint
+.PHONY: fuzz fuzzer soak soak-races
 .PHONY: deb tarball install uninstall test-install packages-deb packages-proof
 
 build: packages-build
@@ -29,6 +29,20 @@ bench: packages-test $(VENV)/installed
 	$(RELEASE)
 	Benchmarks/run $(BIN) $(ARGS)
 	$(PYTHON) Benchmarks/Relay/pulse.py $(BIN)/tiltwire
+
+# What needs no root, no browser and no guest, and is quick.
+QUICK := $(addprefix Tests/EndToEnd/,Compatibility Connect/test_keys.py Emulators Host Scripts \
+	Native/test_handshake.py Native/test_pairing.py Relay/test_commands.py Relay/test_safety.py Web)
+
+# It installs nothing, so before the first 'make test' it takes the system's pytest.
+check: PYTHON := $(firstword $(wildcard $(PYTHON)) python3)
+check:
+	@$(PYTHON) -c 'import pytest, xdist' 2>/dev/null || \
+		{ echo "make check needs pytest and pytest-xdist. Run 'make $(VENV)/installed' once." >&2; exit 1; }
+	swift build --product tiltwire
+	swift build --product tiltwirePackageTests
+	swift test --skip-build --disable-xctest --quiet
+	TILTWIRE_BIN=.build/debug $(PYTEST) --quiet --numprocesses 4 --dist worksteal $(QUICK)
 
 # The parts of each step run side by side, since none keeps two processors busy.
 test: packages-test
@@ -70,6 +84,10 @@ fuzzer: packages-test
 
 soak: build packages-test $(VENV)/installed
 	PYTHONPATH=Tests/Support $(PYTHON) Tests/Soak/soak.py --seconds $(SOAK_SECONDS)
+
+soak-races: packages-test $(VENV)/installed
+	swift build --scratch-path .build/races --sanitize thread --product tiltwire
+	TILTWIRE_BIN=.build/races/debug PYTHONPATH=Tests/Support $(PYTHON) Tests/Soak/soak.py --races --seconds $(SOAK_SECONDS)
 
 # Builds only after a change, so that 'make programs && sudo make install' needs no Swift on root's PATH.
 .build/built: $(call FILES,Package.swift Sources CSources Benchmarks,*) $(wildcard $(BIN)/tiltwire $(BIN)/tiltwire-bench)

@@ -21,7 +21,7 @@ from stage import Stage
 
 import brickd
 import usage
-from programs import PATIENCE, User, wait_for
+from programs import PATIENCE, TILTWIRE, User, wait_for
 
 PLAYERS = 16
 # In KiB. The heap swings by more as connections come and go, and resident memory follows its peaks.
@@ -44,9 +44,8 @@ def start(stage, actor):
 
 def sample(stage):
     pid, players = stage.host.pid, len(stage.command("status")["sessions"])
-    return verdicts.Sample(
-        stage.heap.kibibytes(), usage.kibibytes(pid, "RssAnon"), usage.descriptors(pid), players
-    )
+    heap = stage.heap.kibibytes() if stage.heap else 0
+    return verdicts.Sample(heap, usage.kibibytes(pid, "RssAnon"), usage.descriptors(pid), players)
 
 
 def watch(stage):
@@ -101,9 +100,12 @@ def soak(stage, daemon, allowance):
     presses = f"{counts.pop('presses seen', 0)} presses seen, {counts.pop('presses confirmed', 0)} confirmed"
     players = sum(each.players for each in samples) / len(samples)
     service = f"{seconds:.0f} s with {players:.1f} players on average, {busy:.1f} s of processor, "
-    return [
+    memory = [
         verdicts.flat("heap", samples, allowance),
         verdicts.flat("resident", samples, allowance + HEAP_SWING),
+    ]
+    return [
+        *(memory if stage.heap else []),
         verdicts.descriptors(samples, before, after),
         verdicts.without_faults("keys", faults, f"{len(held)} down at the end", not held),
         verdicts.without_faults("taps", faults, presses),
@@ -119,13 +121,17 @@ def main():
     parser.add_argument("--seconds", type=float, default=1200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--growth", type=int, default=256, metavar="KIB", help="the memory growth to allow")
+    parser.add_argument("--races", action="store_true", help="judge ThreadSanitizer's reports, not memory")
     options = parser.parse_args()
+    if options.races and b"__tsan_init" not in Path(TILTWIRE).read_bytes():
+        parser.error(f"{TILTWIRE} was built without ThreadSanitizer")
 
     relay = brickd.Device()
     with tempfile.TemporaryDirectory() as folder, brickd.Daemon([relay]) as daemon:
         user = User(Path(folder))
+        user.env["TSAN_OPTIONS"] = f"log_path={folder}/race"
         try:
-            stage = Stage(user, Path(folder), options.seconds, options.seed)
+            stage = Stage(user, Path(folder), options.seconds, options.seed, weighs_memory=not options.races)
             try:
                 results = soak(stage, daemon, options.growth)
             except Exception:
@@ -134,6 +140,11 @@ def main():
         finally:
             user.leave()
             Path(f"/run/lock/tiltwire-relay-{relay.uid}-0").unlink(missing_ok=True)
+            reports = "".join(path.read_text() for path in Path(folder).glob("race.*"))
+            print(reports, end="", file=sys.stderr)
+
+    if options.races:
+        results.append(verdicts.races(reports))
 
     for what, count in sorted(stage.counts.items()):
         print(f"{count:>9} {what}")

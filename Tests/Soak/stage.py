@@ -12,15 +12,16 @@ from web import Browser
 
 
 class Stage:
-    def __init__(self, user, folder, seconds, seed):
+    def __init__(self, user, folder, seconds, seed, weighs_memory):
         self.user, self.seconds, self.seed = user, seconds, seed
         self.over = threading.Event()
         self.everyone_came = threading.Event()
         self.counts = collections.Counter()
         self.faults = collections.defaultdict(list)
         self.keyboard = Keyboard(folder / "events")
-        self.heap = HeapGauge(folder)
-        self.host = user.start_host("--output", self.keyboard.path, "--allow", "127.0.0.1", env=self.heap.env)
+        self.heap = HeapGauge(folder) if weighs_memory else None
+        env = self.heap and self.heap.env
+        self.host = user.start_host("--output", self.keyboard.path, "--allow", "127.0.0.1", env=env)
         self.admin = Browser(user, self.host).open_dashboard()
         self._counting = threading.Lock()
         # Revoking voids the open links.

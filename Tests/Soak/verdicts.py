@@ -43,3 +43,7 @@ def without_faults(name, faults, evidence, holds=True):
     found = faults[name]
     more = [f"and {len(found) - 3} more"] if len(found) > 3 else []
     return Verdict(name, holds and not found, "; ".join([evidence, *found[:3], *more]))
+
+
+def races(reports):
+    return Verdict("races", not reports, f"{reports.count('SUMMARY: ')} reports from ThreadSanitizer")
