@@ -5,7 +5,9 @@ import Testing
 private struct Amount: Codable { let value: Int }
 
 private let router = Router([
-    Command("double", right: .relay, summary: "") { (amount: Amount, _) in Amount(value: amount.value * 2) }
+    Command("double", right: .relay, summary: "", takes: ["value"]) { (amount: Amount, _) in
+        Amount(value: amount.value * 2)
+    }
 ])
 
 private func call(_ name: String, _ json: String, rights: Set<Right> = [.relay], at now: Seconds = 0)

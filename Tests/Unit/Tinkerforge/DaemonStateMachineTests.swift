@@ -38,7 +38,7 @@ private func pulsing() throws -> DaemonStateMachine {
     return machine
 }
 
-@Test func aLinkGoesThroughItsStates() throws {
+@Test func aConnectionGoesThroughItsStates() throws {
     var machine = try DaemonStateMachine(to: UID("dFs"), secret: DaemonSecret("My Authentication Secret!"))
     #expect(machine.state == .disconnected)
     machine.connect(limit: limit, clientNonce: bytes("dc 42 57 4d"), firstSequence: 2)
@@ -92,6 +92,15 @@ func anAnswerMustMatchInUIDFunctionAndSequence(nearMiss: String) throws {
     #expect(machine.takeOutput().isEmpty && machine.deadline == nil)
 }
 
+@Test func aPulseThatWasNotSentBeforeAFailureNeverIs() throws {
+    var machine = try connected()
+    machine.received(identityAnswer, at: 0)
+    #expect(machine.takeOutput() == identityRequest)
+    machine.send(pulse, until: 2.5)
+    machine.tick(at: 2.5)
+    #expect(machine.state == .failed(.lost("gave no answer")) && machine.takeOutput().isEmpty)
+}
+
 @Test func sequenceNumbersSkipTheZeroOfCallbacks() throws {
     var machine = try connected()
     machine.received(identityAnswer, at: 0)
@@ -111,7 +120,7 @@ func anAnswerMustMatchInUIDFunctionAndSequence(nearMiss: String) throws {
     #expect(machine.takeOutput()[6] == first << 4 | 8)
 }
 
-@Test func relaysThatShareALinkFailApart() throws {
+@Test func relaysThatShareAConnectionFailApart() throws {
     let (door, gate) = (try UID("dFs"), try UID("aFs"))
     let daemon = try BrickDaemon(host: "brick")
     var states = RelayStates(targets: try ["dFs", "aFs"].map { try RelayTarget(daemon: daemon, uid: $0) })
