@@ -111,7 +111,7 @@ let package = Package(
             "Sources/CLI/Doctor",
             [
                 "Access", "AdminSocket", "Avahi", "Basics", "Daemon", "EventLoop", "HTTP", "Input", "Posix",
-                "Relays", "Store", "Tinkerforge", "Web",
+                "Relays", "Store", "Web",
             ]),
         .executableTarget(
             name: "tiltwire",

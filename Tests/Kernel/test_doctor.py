@@ -24,8 +24,8 @@ def program():
 
 
 def uinput(program, *preparations, prefix="", **env):
-    """The doctor's finding. It sees no network, bus or firewall tool, which are slow when emulated."""
-    hidden = [f"mount -t tmpfs none {folder}" for folder in ("/run", "/usr/sbin")]
+    """The doctor's finding. It sees no network or bus, which are slow when emulated."""
+    hidden = ["mount -t tmpfs none /run"]
     script = "; ".join([*preparations, *hidden, f"exec {prefix} {program} doctor --json --no-web"])
     result = subprocess.run(
         ["unshare", "--mount", "--net", "sh", "-ec", script],

@@ -1,7 +1,7 @@
 import Basics
 
 /// Why a connection failed.
-package enum DaemonFault: Equatable, Sendable {
+package enum DaemonFault: Error, Equatable {
     /// No connection came about; the failure says why.
     case noConnection(Failure)
     /// The peer did what no daemon does: the text completes "it …".
@@ -16,6 +16,13 @@ package enum DaemonFault: Equatable, Sendable {
     case noDigest
 
     package func failure(at address: HostAndPort) -> Failure {
+        if case .noConnection(let failure) = self { return failure }
+        var failure = wording(at: address)
+        failure.underlying = self
+        return failure
+    }
+
+    private func wording(at address: HostAndPort) -> Failure {
         let scan = "'tiltwire relay scan' lists the devices there."
         return switch self {
         case .noConnection(let failure):
@@ -23,41 +30,43 @@ package enum DaemonFault: Equatable, Sendable {
         case .noDaemon(let deed):
             Failure(
                 .unreachable,
-                "What listens at \(address) is not a Brick Daemon: it \(deed). "
-                    + "Check the host and the port, which is usually \(BrickDaemon.defaultPort).")
+                "What listens at \(address) is not a Brick Daemon: it \(deed).",
+                cure: "Check the host and the port, which is usually \(BrickDaemon.defaultPort).")
         case .lost(let deed):
             Failure(
                 .unreachable,
-                "Lost the connection to the Brick Daemon at \(address): it \(deed). "
-                    + "Check the daemon, the bricklet's cable and the network.")
+                "Lost the connection to the Brick Daemon at \(address): it \(deed).",
+                cure: "Check the daemon, the bricklet's cable and the network.")
         case .unknownDevice(let uid):
             Failure(
                 .notFound,
-                "The Brick Daemon at \(address) has no device with the UID \(uid). "
-                    + "Check the bricklet's cable, and the UID's upper and lower case; \(scan)")
+                "The Brick Daemon at \(address) has no device with the UID \(uid).",
+                cure: "Check the bricklet's cable, and the UID's upper and lower case; \(scan)")
         case .notARelay(let device):
             Failure(
                 .notFound,
                 "\(device.uid) at \(address) is not an Industrial Quad Relay Bricklet: it identifies as "
-                    + "\(device.kind) (\(device.identifier)). Choose another UID; \(scan)")
+                    + "\(device.kind) (\(device.identifier)).",
+                cure: "Choose another UID; \(scan)")
         case .secretMissing:
             Failure(
                 .unauthenticated,
-                "The Brick Daemon at \(address) requires a secret, and none was given. "
-                    + "Give it (on the command line, in --secret-file FILE or TILTWIRE_RELAY_SECRET).")
+                "The Brick Daemon at \(address) requires a secret, and none was given.",
+                cure: "Give it (on the command line, in --secret-file FILE or TILTWIRE_RELAY_SECRET).")
         case .secretWrong:
             Failure(
                 .unauthenticated,
-                "The Brick Daemon at \(address) refused the secret as wrong. "
-                    + "Compare it with the one in the daemon's settings.")
+                "The Brick Daemon at \(address) refused the secret as wrong.",
+                cure: "Compare it with the one in the daemon's settings.")
         case .secretUnwanted:
             Failure(
                 .unauthenticated,
-                "The peer at \(address) would not authenticate, as a Brick Daemon does that has no secret. "
-                    + "Leave the secret out (on the command line, --secret-file and TILTWIRE_RELAY_SECRET).")
+                "The peer at \(address) would not authenticate, as a Brick Daemon does that has no secret.",
+                cure: "Leave the secret out (on the command line, --secret-file and TILTWIRE_RELAY_SECRET).")
         case .noDigest:
             Failure(
-                .failed, "OpenSSL offers no HMAC-SHA1, which Brick Daemons require. Check its configuration.")
+                .failed, "OpenSSL offers no HMAC-SHA1, which Brick Daemons require.",
+                cure: "Check its configuration.")
         }
     }
 }

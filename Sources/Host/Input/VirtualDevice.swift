@@ -21,7 +21,7 @@ final class VirtualDevice: @unchecked Sendable {
 }
 
 extension Failure {
-    /// One sentence of cause, and then the cure, whose commands are indented lines.
+    /// The cure's commands are indented lines.
     package init(openingUinput error: Errno) {
         let cure =
             switch error.code {
@@ -41,7 +41,7 @@ extension Failure {
                 """
             default: "'sudo dmesg' may tell why; --output preview works without it."
             }
-        self.init(.failed, "Cannot use /dev/uinput: \(error). \(cure)")
+        self.init(.failed, "Cannot use /dev/uinput: \(error).", cure: cure)
     }
 }
 

@@ -103,6 +103,6 @@ extension CooldownFile.Place {
         Failure(
             .failed,
             "Cannot keep the cooldown in \(path): \(cause). Nothing was sent, since a second pulse could not "
-                + "be ruled out. " + (cure ?? "Have root remove it, and check that \(folder) is writable."))
+                + "be ruled out.", cure: cure ?? "Have root remove it, and check that \(folder) is writable.")
     }
 }

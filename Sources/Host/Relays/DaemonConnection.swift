@@ -24,7 +24,9 @@ final class DaemonConnection: @unchecked Sendable {
         var nonce = [UInt8](repeating: 0, count: DaemonSecret.nonceLength)
         // Starting OpenSSL's generator takes longer than a whole pulse, so it is left alone without a secret.
         guard daemon.secret == nil || RAND_bytes(&nonce, Int32(DaemonSecret.nonceLength)) == 1 else {
-            throw Failure(.failed, "OpenSSL has no random numbers to offer. Check its configuration.")
+            throw Failure(
+                .failed, "OpenSSL has no random numbers to offer.",
+                cure: "Check its configuration.")
         }
         machine.connect(
             limit: limit, clientNonce: nonce, firstSequence: .random(in: DaemonStateMachine.sequences))
@@ -42,9 +44,13 @@ final class DaemonConnection: @unchecked Sendable {
         if case .failed(let fault) = machine.state { fault.failure(at: address) } else { nil }
     }
 
-    /// A connection has these if it was opened with a UID, or has been turned to one.
-    var device: Identity { machine.device! }
-    var relay: QuadRelay { device.relay! }
+    /// The bricklet that the connection was opened with, or has been turned to.
+    func bricklet() throws(Failure) -> (relay: QuadRelay, kind: String) {
+        guard let device = machine.device, let relay = device.relay else {
+            throw failure ?? DaemonFault.lost("has no such relay").failure(at: address)
+        }
+        return (relay, device.kind)
+    }
 
     @discardableResult
     func turn(to uid: UID?) -> Bool { machine.turn(to: uid) }
@@ -65,7 +71,7 @@ final class DaemonConnection: @unchecked Sendable {
     }
 
     func read(channel: Int, until deadline: Seconds) throws(Failure) -> ChannelReading {
-        let asked = uptime()
+        let (relay, asked) = (try bricklet().relay, uptime())
         let isClosed = relay.isClosed(channel, in: try query(relay.readChannels, until: deadline))
         let timerMs =
             isClosed
@@ -98,7 +104,8 @@ final class DaemonConnection: @unchecked Sendable {
         case .refused(let reason):
             throw Failure(
                 .failed,
-                "The bricklet would not tell its state (\(reason)). Check its firmware with Brick Viewer.")
+                "The bricklet would not tell its state (\(reason)).",
+                cure: "Check its firmware with Brick Viewer.")
         case nil:
             throw failure ?? DaemonFault.lost("gave no answer").failure(at: address)
         }

@@ -36,8 +36,8 @@ func dial(
     }
     throw Failure(
         .unreachable,
-        "Cannot connect to \(destination): \(attempts.isEmpty ? cause : Errno(ETIMEDOUT)). "
-            + "Check the host and the port, and that the Brick Daemon (brickd) is running there.")
+        "Cannot connect to \(destination): \(attempts.isEmpty ? cause : Errno(ETIMEDOUT)).",
+        cure: "Check the host and the port, and that the Brick Daemon (brickd) is running there.")
 }
 
 private func beginConnecting(to endpoint: Endpoint) throws(Errno) -> Descriptor {

@@ -49,11 +49,10 @@ struct RelayCatalog: Sendable {
         try check(target)
         try database.transaction {
             if let old = try replaced(by: new) { try database.remove(old) }
-            try database.insert(
-                SavedRelay(
-                    name: new.name, host: daemon.address.host, port: Int(daemon.address.port),
-                    uid: target.uid.description, channel: target.channel, ms: target.ms,
-                    cooldownMs: target.cooldownMs, secret: daemon.secret?.revealed, keepConnected: true))
+            try database.addRelay(
+                name: new.name, host: daemon.address.host, port: Int(daemon.address.port),
+                uid: target.uid.description, channel: target.channel, ms: target.ms,
+                cooldownMs: target.cooldownMs, secret: daemon.secret?.revealed)
         }
     }
 
@@ -84,8 +83,8 @@ extension RelayTarget {
         } catch {
             throw Failure(
                 .failed,
-                "What is saved for the relay \(saved.name.quoted) is damaged. "
-                    + "Forget it with 'tiltwire relay remove', and add it again.")
+                "What is saved for the relay \(saved.name.quoted) is damaged.",
+                cure: "Forget it with 'tiltwire relay remove', and add it again.")
         }
     }
 

@@ -15,38 +15,58 @@ package enum RelayCheckup: Sendable {
 
     package static let timeLimit = DaemonConnection.timeLimit
 
-    /// The channels of one bricklet, by name. They share a connection, since a network extension takes few.
+    /// The relays of one daemon, by name. They share a connection, since a networked Brick takes only four.
     package static func of(
-        channels: [SavedRelay], admitting isAdmitted: (IPAddress) -> Bool
+        _ relays: [SavedRelay], admitting isAdmitted: (IPAddress) -> Bool
     ) -> [String: RelayCheckup] {
         let limit = uptime() + timeLimit
+        let uids = Set(relays.compactMap { try? RelayTarget($0).uid })
         var shared: Result<DaemonConnection, any Error>?
         var results: [String: RelayCheckup] = [:]
-        for saved in channels {
+        for saved in relays {
             do {
                 let target = try RelayTarget(saved)
-                let connection =
+                // Several bricklets are found by an enumeration, in which a missing one holds up no other.
+                let attempt =
                     shared
                     ?? Result {
                         try DaemonConnection(
-                            to: target.daemon, uid: target.uid, limit: limit, admitting: isAdmitted)
+                            to: target.daemon, uid: uids.count == 1 ? target.uid : nil, expecting: uids,
+                            limit: limit, admitting: isAdmitted)
                     }
-                shared = connection
-                let reading = try connection.get().read(channel: target.channel, until: limit)
+                shared = attempt
+                let connection = try attempt.get()
+                guard connection.turn(to: target.uid) else {
+                    let other = connection.machine.devices.first { $0.uid == target.uid }
+                    let fault = other.map(DaemonFault.notARelay) ?? .unknownDevice(target.uid)
+                    throw connection.failure ?? fault.failure(at: target.daemon.address)
+                }
+                let reading = try connection.read(channel: target.channel, until: limit)
                 try CooldownRecord.check(for: target)
                 results[saved.name] = reading.isClosed && reading.timerMs == 0 ? .heldClosed : .ready
             } catch {
-                results[saved.name] = RelayCheckup(
-                    Failure(wrapping: error), host: saved.host, port: saved.port)
+                let failure = Failure(wrapping: error)
+                results[saved.name] =
+                    failure.isUnwantedSecret
+                    ? .secretUnwanted : failure.code == .declined ? .notContacted : .failed(failure)
             }
         }
         return results
     }
 
-    package init(_ failure: Failure, host: String, port: Int) {
-        let address = HostAndPort(host: host, port: UInt16(clamping: port))
-        self =
-            failure == DaemonFault.secretUnwanted.failure(at: address)
-            ? .secretUnwanted : failure.code == .declined ? .notContacted : .failed(failure)
+    /// What a host's own connection tells. Nil if it has none at the moment.
+    package init?(_ entry: RelayEntry) {
+        if let failure = entry.failure {
+            let parted = entry.diagnosis.map { Failure(failure.code, $0.cause, cure: $0.cure) }
+            self = entry.diagnosis?.secretUnwanted == true ? .secretUnwanted : .failed(parted ?? failure)
+        } else if entry.state == DaemonState.ready.name {
+            self = .ready
+        } else {
+            return nil
+        }
     }
+}
+
+extension Failure {
+    var isUnwantedSecret: Bool { underlying as? DaemonFault == .secretUnwanted }
 }

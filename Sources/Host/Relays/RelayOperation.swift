@@ -48,7 +48,7 @@ package struct RelayOperation {
         func read() throws(Failure) -> ChannelReading {
             try connection.read(channel: target.channel, until: min(uptime() + patience, limit))
         }
-        let relay = connection.relay
+        let (relay, kind) = try connection.bricklet()
         var (isOn, timerMs) = (true, 0)
         switch action {
         case .status:
@@ -64,12 +64,12 @@ package struct RelayOperation {
                 with: relay.set(channel: target.channel, closed: true), for: 0, on: connection, after: read)
         case .set(on: false):
             isOn = false
-            try open(on: connection, after: read)
+            try open(with: relay.set(channel: target.channel, closed: false), on: connection, after: read)
         }
         return RelayReport(
             name: target.name, on: isOn, ms: target.ms, timerRemainingMs: timerMs,
             cooldownRemainingMs: target.recordedCooldown.remainingMs(at: uptime()),
-            uid: target.uid.description, channel: target.channel, kind: connection.device.kind)
+            uid: target.uid.description, channel: target.channel, kind: kind)
     }
 
     private func close(
@@ -108,16 +108,17 @@ package struct RelayOperation {
     }
 
     /// Opening is the safe direction, so neither a cooldown nor trouble with its record stands in the way.
-    private func open(on connection: DaemonConnection, after read: () throws(Failure) -> ChannelReading)
-        throws(Failure)
-    {
+    private func open(
+        with call: FunctionCall, on connection: DaemonConnection,
+        after read: () throws(Failure) -> ChannelReading
+    ) throws(Failure) {
         let record = try? CooldownRecord(for: target)
         _ = record?.lock(within: Self.lockWait)
         let reading = try read()
         let length = target.cooldownLength
         let known = (record?.read() ?? .over).updated(by: reading, length: length, now: uptime())
         if known != .over { try? record?.write(known) }
-        let outcome = deliver(connection.relay.set(channel: target.channel, closed: false), on: connection)
+        let outcome = deliver(call, on: connection)
         if reading.isClosed, outcome.mayHaveActed {
             let now = uptime()
             let opens = outcome == .confirmed ? now : max(known.opens, now)

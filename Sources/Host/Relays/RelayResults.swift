@@ -43,6 +43,13 @@ package struct ScannedDevice: Codable, Sendable {
 
 /// One row of the list of saved relays.
 package struct RelayEntry: Codable, Sendable {
+    /// What the doctor needs of a failure, beyond the code and message that its JSON holds.
+    struct Diagnosis: Codable {
+        let cause: String
+        let cure: String
+        let secretUnwanted: Bool
+    }
+
     package let name: String
     package private(set) var state = "failed"
     package private(set) var failure: Failure?
@@ -56,6 +63,9 @@ package struct RelayEntry: Codable, Sendable {
     package private(set) var channel: Int?
     package private(set) var cooldownMs: Int?
     package private(set) var hasSecret: Bool?
+    private(set) var diagnosis: Diagnosis?
+
+    package init(_ saved: SavedRelay) { self.init(saved, forAdmin: true) { _ in .disconnected } }
 
     /// A damaged row is shown as failed, so that it hides no other and can be found and removed.
     init(_ saved: SavedRelay, forAdmin: Bool, state stateOf: (RelayTarget) -> DaemonState) {
@@ -75,11 +85,13 @@ package struct RelayEntry: Codable, Sendable {
         guard forAdmin else { return }
         (host, port, uid, channel) = (saved.host, saved.port, saved.uid, saved.channel)
         (cooldownMs, hasSecret) = (saved.cooldownMs, saved.secret?.isEmpty == false)
+        guard let failure, let cure = failure.cure else { return }
+        diagnosis = Diagnosis(cause: failure.cause, cure: cure, secretUnwanted: failure.isUnwantedSecret)
     }
 }
 
 extension DaemonState {
-    fileprivate var name: String {
+    var name: String {
         switch self {
         case .disconnected: "disconnected"
         case .connecting: "connecting"

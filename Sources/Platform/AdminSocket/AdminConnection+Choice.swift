@@ -88,12 +88,15 @@ extension AdminConnection {
     }
 
     private static func insistOnSystemService() throws(Failure) -> AdminConnection {
-        let state = try SystemService.connect()
-        if case .open(let service) = state { return service }
-        throw Failure(
-            .unreachable,
-            state.obstacle
-                ?? "The system service is not running. Start it with 'sudo systemctl enable --now tiltwire'.")
+        switch try SystemService.connect() {
+        case .open(let service): return service
+        case .forbidden: throw SystemService.forbidden
+        case .stopped: throw Failure(.unreachable, SystemService.stopped)
+        case .absent:
+            throw Failure(
+                .unreachable, "The system service is not running.",
+                cure: "Start it with 'sudo systemctl enable --now tiltwire'.")
+        }
     }
 
     /// A database that cannot be read is an error: it may hold a relay of the same name.

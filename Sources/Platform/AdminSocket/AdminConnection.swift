@@ -19,8 +19,8 @@ package struct AdminConnection {
                 guard SocketFile.meansNoListener(error) else {
                     throw Failure(
                         .unreachable,
-                        "Cannot reach the host in \(folder.path.printable): \(error). "
-                            + "Check that it is running, and that the folder is yours.")
+                        "Cannot reach the host in \(folder.path.printable): \(error).",
+                        cure: "Check that it is running, and that the folder is yours.")
                 }
             }
             guard let process = folder.host else { return nil }
@@ -28,7 +28,8 @@ package struct AdminConnection {
                 throw Failure(
                     .unreachable,
                     "A host (process \(process)) is running on \(folder.path.printable), but takes no commands, "
-                        + "so nothing was done. Restart it.")
+                        + "so nothing was done.",
+                    cure: "Restart it.")
             }
             usleep(10_000)
         }
@@ -42,7 +43,8 @@ package struct AdminConnection {
         _ command: String, _ arguments: some Encodable = Empty(), startWithin: Seconds = 3,
         answerWithin: Seconds = 5.5,
         ifUnanswered: Failure = Failure(
-            .unreachable, "The host did not answer. Check that it is not stopped.")
+            .unreachable, "The host did not answer.",
+            cure: "Check that it is not stopped.")
     ) throws -> Reply {
         let start = uptime()
         let request = AdminMessage.Call(

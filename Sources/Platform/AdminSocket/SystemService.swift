@@ -9,6 +9,9 @@ package enum SystemService {
     package static let socketFolder = "/run/tiltwire"
     package static let data = DataFolder(path: "/var/lib/tiltwire")
     static let stopped = "The system service is stopped; 'sudo systemctl start tiltwire' starts it."
+    static let forbidden = Failure(
+        .unreachable, "The system service is running, but only for the group tiltwire.",
+        cure: "Join it with 'sudo usermod -aG tiltwire $USER' and log in again, or use sudo.")
 
     /// What this user finds there.
     package enum State {
@@ -23,9 +26,7 @@ package enum SystemService {
             switch self {
             case .absent, .open: nil
             case .stopped: SystemService.stopped
-            case .forbidden:
-                "The system service is running, but only for the group tiltwire. "
-                    + "Join it with 'sudo usermod -aG tiltwire $USER' and log in again, or use sudo."
+            case .forbidden: SystemService.forbidden.message
             }
         }
     }
@@ -59,7 +60,8 @@ package enum SystemService {
             if SocketFile.meansNoListener(error) { return hasRun ? .stopped : .absent }
             if error.code == EACCES { return .forbidden }
             throw Failure(
-                .unreachable, "Cannot reach the system service: \(error). See 'systemctl status tiltwire'.")
+                .unreachable, "Cannot reach the system service: \(error).",
+                cure: "See 'systemctl status tiltwire'.")
         }
     }
 }

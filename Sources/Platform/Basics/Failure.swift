@@ -36,6 +36,8 @@ package struct Failure: Error, Codable, Equatable, CustomStringConvertible {
     package let message: String
     /// The end of the message, which says what to do, if it was given apart. It is not part of the JSON.
     package private(set) var cure: String?
+    /// The fault behind it, for code that treats one specially. It is not part of the JSON either.
+    package var underlying: (any Error)?
 
     private enum CodingKeys: CodingKey {
         case code, message

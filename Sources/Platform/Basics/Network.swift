@@ -20,8 +20,6 @@ package struct Network: Hashable, Sendable, CustomStringConvertible {
         self.init(address, prefixLength: 128 - width + length)
     }
 
-    package var bounds: ClosedRange<UInt128> { base.bits...base.bits | ~mask }
-
     package func contains(_ address: IPAddress) -> Bool {
         address.bits & mask == base.bits && address.isIPv4 == base.isIPv4
     }

@@ -58,6 +58,7 @@ extension Failure {
             case EAFNOSUPPORT: "This kernel has no IPv6: give --bind an IPv4 address, or leave it out."
             default: "Check --bind and \(option)."
             }
-        self.init(.failed, "Cannot listen on \(transport) \(endpoint): \(error). \(cure)")
+        self.init(.failed, "Cannot listen on \(transport) \(endpoint): \(error).", cure: cure)
+        underlying = error
     }
 }

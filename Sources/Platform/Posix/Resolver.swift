@@ -41,6 +41,7 @@ extension HostAndPort {
     private func unresolved(_ cause: String) -> Failure {
         Failure(
             .unreachable,
-            "The name \(host.quoted) does not resolve: \(cause). Check its spelling, or use an IP address.")
+            "The name \(host.quoted) does not resolve: \(cause).",
+            cure: "Check its spelling, or use an IP address.")
     }
 }

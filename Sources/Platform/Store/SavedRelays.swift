@@ -10,14 +10,8 @@ package struct SavedRelay: Sendable {
     /// In the clear, since the daemon's challenge needs it so. The data folder is its owner's alone.
     package let secret: String?
     package let keepConnected: Bool
-
-    package init(
-        name: String, host: String, port: Int, uid: String, channel: Int, ms: Int, cooldownMs: Int,
-        secret: String?, keepConnected: Bool
-    ) {
-        (self.name, self.host, self.port, self.uid, self.channel) = (name, host, port, uid, channel)
-        (self.ms, self.cooldownMs, self.secret, self.keepConnected) = (ms, cooldownMs, secret, keepConnected)
-    }
+    /// The name's own bytes. If they are not UTF-8, `name` holds a repair of them, which matches no row.
+    fileprivate let key: [UInt8]
 }
 
 extension Database {
@@ -36,22 +30,26 @@ extension Database {
             SavedRelay(
                 name: $0[0], host: $0[1], port: $0[2], uid: $0[3], channel: $0[4], ms: $0[5],
                 cooldownMs: $0[6],
-                secret: $0[7], keepConnected: $0[8] as Int != 0)
+                secret: $0[7], keepConnected: $0[8] as Int != 0, key: $0[0])
         }
     }
 
-    package func insert(_ relay: SavedRelay) throws {
+    /// A new relay is kept connected.
+    package func addRelay(
+        name: String, host: String, port: Int, uid: String, channel: Int, ms: Int, cooldownMs: Int,
+        secret: String?
+    ) throws {
         try run(
-            "INSERT INTO relays (\(Self.relayColumns)) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", relay.name,
-            relay.host, relay.port, relay.uid, relay.channel, relay.ms, relay.cooldownMs, relay.secret,
-            relay.keepConnected ? 1 : 0)
+            "INSERT INTO relays (\(Self.relayColumns)) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1)", name, host, port,
+            uid,
+            channel, ms, cooldownMs, secret)
     }
 
     package func remove(_ relay: SavedRelay) throws {
-        try run("DELETE FROM relays WHERE name = ?", relay.name)
+        try run("DELETE FROM relays WHERE CAST(name AS BLOB) = ?", relay.key)
     }
 
     package func setKeepConnected(_ keep: Bool, for relay: SavedRelay) throws {
-        try run("UPDATE relays SET keep_connected = ? WHERE name = ?", keep ? 1 : 0, relay.name)
+        try run("UPDATE relays SET keep_connected = ? WHERE CAST(name AS BLOB) = ?", keep ? 1 : 0, relay.key)
     }
 }

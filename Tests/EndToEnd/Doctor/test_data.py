@@ -5,8 +5,9 @@ import sqlite3
 
 import pytest
 
+import brickd
 from namespaces import join
-from programs import TILTWIRE
+from programs import TILTWIRE, wait_for
 
 
 def edit(path, script):
@@ -111,3 +112,39 @@ def test_a_hundred_silent_relays_and_a_hung_avahi_do_not_add_up(desk):
     report = desk.doctor()
     assert [finding["status"] for finding in report.all("relays")] == ["problem"] * 100
     report.one("avahi", "problem", "does not answer")
+
+
+def test_the_bricklets_of_one_daemon_share_a_connection(desk):
+    daemon = desk.save_relay("door")
+    daemon.devices += [brickd.Device() for _ in range(6)] + [brickd.Device(identifier=13)]
+    for number, device in enumerate(daemon.devices[1:]):
+        row = f"name || {number}, host, port, '{device.uid}', 0, 1, 1, NULL, 0"
+        edit(desk.database, f"INSERT INTO relays SELECT {row} FROM relays WHERE name = 'door'")
+    daemon.devices[1].mute = True
+    daemon.client_limit, before = 4, daemon.connections
+    findings = desk.doctor().all("relays")
+    assert daemon.connections == before + 1
+    assert [finding["status"] for finding in findings] == ["ok", "problem", *["ok"] * 5, "problem"]
+    assert "has no device with the UID" in findings[1]["message"]
+    assert "is not an Industrial Quad Relay" in findings[-1]["message"]
+
+
+@pytest.mark.parametrize("fault", ["secret", "stopped"])
+def test_a_host_tells_of_the_relays_in_a_database_that_we_may_not_read(desk, fault):
+    daemon = desk.save_relay("garage", secret="old one")
+    if fault == "secret":
+        daemon.secret = None
+    else:
+        daemon.stop()
+    direct = desk.doctor().one("relays", "problem")
+    desk.start_host()
+    wait_for(lambda: '"failed"' in desk.must(TILTWIRE, "relay", "list", "--json"))
+    desk.database.chmod(0)
+    wait_for(lambda: desk.doctor(as_root=False).all("relays") == [direct])
+
+
+def test_a_relay_whose_name_is_not_utf8_can_be_removed(desk):
+    desk.save_relay("garage")
+    edit(desk.database, "UPDATE relays SET name = CAST(x'61ff' AS TEXT)")
+    desk.must(TILTWIRE, "relay", "remove", "a\ufffd")
+    desk.doctor().one("relays", "ok", "None is saved")

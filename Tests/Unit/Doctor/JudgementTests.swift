@@ -1,14 +1,16 @@
 import Basics
 import Daemon
-import Doctor
 import Testing
 
-let link = LinkFacts(
-    address: IPAddress("10.0.0.2")!, name: "desk.local",
-    holder: .init(name: "wlan0", network: Network("10.0.0.0/24")!, hasCarrier: true, isVirtual: false),
-    isLinkLocal: false)
+@testable import Doctor
 
-func situation(folder: String = "/home/me/tiltwire", isRunning: Bool = false) -> Situation {
+private let link = {
+    var setup = Setup(dataFolder: "")
+    setup.name = "desk.local"
+    return LinkFacts(for: setup)
+}()
+
+private func situation(folder: String = "/home/me/tiltwire", isRunning: Bool = false) -> Situation {
     let setup = Setup(dataFolder: folder)
     return Situation(
         host: isRunning ? .running(setup) : .absent, setup: setup, isRoot: false, hasServiceData: false,
@@ -34,7 +36,16 @@ func aCertificateOverItsLife(now: Int, status: Finding.Status) {
 }
 
 @Test func theSystemServiceNeedsNoUinputEvenBesideAScreen() {
-    let facts = UinputFacts(access: .refused(Failure(.failed, "No. Mend it.")), hasScreen: true)
+    let facts = UinputFacts(
+        access: .refused(Failure(.failed, "No. Not at all.", cure: "Mend it.")), hasScreen: true)
     #expect(facts.finding(in: situation(isRunning: true)).fix == "Mend it.")
     #expect(facts.finding(in: situation(folder: Setup.serviceFolder, isRunning: true)).status == .ok)
+}
+
+@Test func aCureIsKeptApartWhateverTheCauseHolds() throws {
+    let failure = Failure(.failed, "Cannot read a. b.", cure: "Look. Then mend it.")
+    let finding = Finding.problem(.host, failure)
+    #expect((finding.message, finding.fix) == ("Cannot read a. b.", "Look. Then mend it."))
+    let fields: [String: String] = try JSON.decode(from: JSON.bytes(failure))
+    #expect(fields == ["code": "failed", "message": "Cannot read a. b. Look. Then mend it."])
 }

@@ -13,8 +13,8 @@ package struct UsersCertificate: Sendable {
         guard let problem = HTTPServer.objection(toChain: chain, key: key) else { return }
         throw Failure(
             .badArguments,
-            "Cannot use --cert \(chainFile.printable) with --key \(keyFile.printable): \(problem). "
-                + "Give a PEM certificate chain, and its PEM key without a passphrase.")
+            "Cannot use --cert \(chainFile.printable) with --key \(keyFile.printable): \(problem).",
+            cure: "Give a PEM certificate chain, and its PEM key without a passphrase.")
     }
 }
 
@@ -23,6 +23,8 @@ private func pemText(at path: String, for option: String) throws(Failure) -> Str
         return String(
             decoding: try Descriptor(path: path, flags: O_RDONLY).readToEnd(limit: 1 << 20), as: UTF8.self)
     } catch {
-        throw Failure(.badArguments, "Cannot read \(option) \(path.printable): \(error). Check the path.")
+        throw Failure(
+            .badArguments, "Cannot read \(option) \(path.printable): \(error).",
+            cure: "Check the path.")
     }
 }

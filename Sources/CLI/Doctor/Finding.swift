@@ -38,22 +38,15 @@ package struct Finding: Encodable, Equatable, Sendable {
     static func problem(_ check: Check, _ message: String, fix: String, run: [String] = []) -> Finding {
         Finding(check, .problem, message, fix, run)
     }
-}
 
-extension Failure {
-    /// All but the last sentence.
-    var cause: String { String(message[..<cureStart]).trimmed }
-    /// The last sentence, which says what to do.
-    var cure: String { String(message[cureStart...]) }
-
-    private var cureStart: String.Index {
-        message.indices.last { message[..<$0].hasSuffix(". ") } ?? message.endIndex
+    static func problem(_ check: Check, _ failure: Failure) -> Finding {
+        .problem(check, failure.cause, fix: failure.cure ?? "Put that right, and run the doctor again.")
     }
 }
 
 extension StringProtocol {
     /// The text as one word of a shell's command line.
-    package var shellWord: String {
+    var shellWord: String {
         let isPlain = allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || "/._-:=,@%".contains($0)) }
         guard isEmpty || !isPlain else { return String(self) }
         return "'" + printable.unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"

@@ -1,5 +1,8 @@
 import Basics
 import Daemon
+import Glibc
+import HTTP
+import Web
 
 extension Certificate {
     func covers(_ name: String) -> Bool {
@@ -7,7 +10,7 @@ extension Certificate {
     }
 }
 
-package enum CertificateFacts: Sendable {
+enum CertificateFacts: Sendable {
     case notMadeYet
     /// It is in a database that could not be read.
     case unknown
@@ -19,7 +22,7 @@ package enum CertificateFacts: Sendable {
     private static let day = 86400
     private static let warningTime = 14 * day
 
-    package func finding(for link: LinkFacts, in situation: Situation, at now: Int) -> Finding {
+    func finding(for link: LinkFacts, in situation: Situation, at now: Int) -> Finding {
         let setup = situation.setup
         guard setup.webPort != nil else { return .ok(.certificate, "Not needed: no pages are served.") }
         switch self {
@@ -37,7 +40,7 @@ package enum CertificateFacts: Sendable {
                         + #""DELETE FROM settings WHERE name = 'certificates'""#
                 ])
         case .usersUnusable(let failure):
-            return .problem(.certificate, failure.cause, fix: failure.cure)
+            return .problem(.certificate, failure)
         case .users(let certificate):
             return Self.judge(users: certificate, for: link, in: setup, at: now)
         case .own(let certificate, let isDue, let maySignAddress):
@@ -88,5 +91,40 @@ package enum CertificateFacts: Sendable {
 
     private static func days(_ seconds: Int) -> String {
         seconds < day ? "less than a day" : seconds < 2 * day ? "1 day" : "\(seconds / day) days"
+    }
+}
+
+extension CertificateFacts {
+    static let stalled = usersUnusable(
+        Failure(
+            .badArguments, "Reading --cert or --key did not end.",
+            cure: "Give plain files on a disk that works."))
+
+    /// Nil if the host makes its own.
+    init?(givenIn setup: Setup) {
+        guard let chainFile = setup.certificateFile, let keyFile = setup.keyFile else { return nil }
+        do {
+            self = .users(
+                try setup.certificate
+                    ?? Certificate(chain: UsersCertificate(chainFile: chainFile, keyFile: keyFile).chain))
+        } catch {
+            self = .usersUnusable(Failure(wrapping: error))
+        }
+    }
+
+    init(savedIn data: DatabaseFacts, for address: IPAddress) {
+        guard case .sound(_, _, let json?) = data.inspection else {
+            self = data.relays == nil ? .unknown : .notMadeYet
+            return
+        }
+        guard let saved: Certificates = try? JSON.decode(from: json),
+            HTTPServer.objection(toChain: saved.certificate, key: saved.key) == nil
+        else {
+            self = .damaged(database: data.path)
+            return
+        }
+        self = .own(
+            Certificate(chain: saved.certificate), isDue: saved.isDue(at: time(nil)),
+            maySignAddress: saved.permits(address.description))
     }
 }

@@ -1,32 +1,23 @@
+import Access
 import Basics
 import Daemon
+import Posix
+import Web
 
 /// The place that a pairing link would name.
-package struct LinkFacts: Sendable {
-    /// The interface that has the link's address.
-    package struct Holder: Sendable {
-        let name: String
-        let network: Network
-        let hasCarrier: Bool
-        let isVirtual: Bool
-
-        package init(name: String, network: Network, hasCarrier: Bool, isVirtual: Bool) {
-            (self.name, self.network, self.hasCarrier, self.isVirtual) = (
-                name, network, hasCarrier, isVirtual
-            )
-        }
-    }
-
-    package let address: IPAddress
+struct LinkFacts: Sendable {
+    let address: IPAddress
     let name: String
-    let holder: Holder?
-    let isLinkLocal: Bool
+    /// The interface that has the address.
+    let holder: Interface?
 
-    package init(address: IPAddress, name: String, holder: Holder?, isLinkLocal: Bool) {
-        (self.address, self.name, self.holder, self.isLinkLocal) = (address, name, holder, isLinkLocal)
+    init(for setup: Setup) {
+        let place = HostAddress(udp: setup.udp, name: setup.name)
+        (address, name) = (place.address, place.name)
+        holder = Interface.all().first { $0.address == place.address }
     }
 
-    package func finding(in situation: Situation) -> Finding {
+    func finding(in situation: Situation) -> Finding {
         let setup = situation.setup
         let named = "Links name \(address)"
         let isBound = !setup.udp.address.isUnspecified
@@ -40,9 +31,10 @@ package struct LinkFacts: Sendable {
         }
         if address.isLoopback { return unreachable("which only this machine can reach") }
         guard let holder else { return unreachable("which no interface that is up has") }
-        let interface = holder.name.printable
+        // Without an address's label, such as that of eth0:1.
+        let interface = String(holder.name.prefix { $0 != ":" }).printable
         if !holder.hasCarrier { return unreachable("but \(interface) is not connected") }
-        if isLinkLocal {
+        if address.isLinkLocal {
             return unreachable(
                 address.isIPv4
                     ? "which \(interface) took because no router gave it one" : "which browsers do not open")

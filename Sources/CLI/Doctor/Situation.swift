@@ -1,29 +1,33 @@
+import AdminSocket
 import Basics
 import Daemon
 
 /// What every check is judged against.
-package struct Situation: Sendable {
-    package enum Host: Sendable {
+struct Situation: Sendable {
+    enum Host: Sendable {
         case absent
         case running(Setup)
         case unreachable(Failure)
+
+        static func probe() -> Host {
+            do {
+                return try AdminConnection.toExamine().map { .running(try $0.call("host.setup")) } ?? .absent
+            } catch {
+                return .unreachable(Failure(wrapping: error))
+            }
+        }
     }
 
-    package let host: Host
+    let host: Host
     /// The running host's, or else the defaults, with the doctor's own options laid over it.
-    package let setup: Setup
-    package let isRoot: Bool
+    let setup: Setup
+    let isRoot: Bool
     /// Whether the system service has a data folder.
-    package let hasServiceData: Bool
+    let hasServiceData: Bool
     /// The doctor's own command line, with the program's whole path.
-    package let invocation: [String]
+    let invocation: [String]
 
-    package init(host: Host, setup: Setup, isRoot: Bool, hasServiceData: Bool, invocation: [String]) {
-        (self.host, self.setup, self.isRoot) = (host, setup, isRoot)
-        (self.hasServiceData, self.invocation) = (hasServiceData, invocation)
-    }
-
-    package var running: Setup? { if case .running(let setup) = host { setup } else { nil } }
+    var running: Setup? { if case .running(let setup) = host { setup } else { nil } }
 
     /// `sudo` alone would look at root's data folder, and miss the host.
     func asRoot(in folder: String? = nil) -> String {
@@ -31,7 +35,7 @@ package struct Situation: Sendable {
         return (["sudo", "env", "XDG_DATA_HOME=\(base)"] + invocation).map(\.shellWord).joined(separator: " ")
     }
 
-    package var findings: [Finding] {
+    var findings: [Finding] {
         let folder = setup.dataFolder.printable
         switch host {
         case .running:
@@ -45,7 +49,7 @@ package struct Situation: Sendable {
                     fix: "Restart it.")
             ]
         case .unreachable(let failure):
-            return [.problem(.host, failure.cause, fix: failure.cure)]
+            return [.problem(.host, failure)]
         case .absent:
             let absent = Finding.ok(.host, "None is running, so this checks what 'tiltwire host' would use.")
             guard hasServiceData, !setup.isService else { return [absent] }

@@ -1,12 +1,9 @@
+import Avahi
 import Basics
 import Daemon
 
-package enum AvahiFacts: Sendable {
-    /// With the name that it answers to, such as `desk.local`.
-    case running(name: String)
-    case unavailable(cause: String, cure: String)
-
-    package func finding(for link: LinkFacts, in situation: Situation) -> Finding {
+extension Presence {
+    func finding(for link: LinkFacts, in situation: Situation) -> Finding {
         let setup = situation.setup
         switch self {
         case .unavailable(let cause, _) where !setup.announces:

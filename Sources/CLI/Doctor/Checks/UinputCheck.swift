@@ -1,12 +1,15 @@
 import Basics
 import Daemon
+import FoundationEssentials
+import Glibc
+import Input
+import Posix
 
-package struct UinputFacts: Sendable {
-    package enum Access: Sendable {
+struct UinputFacts: Sendable {
+    enum Access: Sendable {
         case granted
         /// The node is there and open to us. Opening it would make the kernel load the module.
         case grantedButUnloaded
-        /// The host's own words: one sentence of cause, then the cure.
         case refused(Failure)
     }
 
@@ -14,12 +17,7 @@ package struct UinputFacts: Sendable {
     /// Whether there is a graphical session or a monitor.
     let hasScreen: Bool
 
-    package init(access: Access, hasScreen: Bool) {
-        self.access = access
-        self.hasScreen = hasScreen
-    }
-
-    package func finding(in situation: Situation) -> Finding {
+    func finding(in situation: Situation) -> Finding {
         let setup = situation.setup
         if [.preview, .file].contains(setup.output) {
             let place = setup.output == .file ? "a file" : "the preview"
@@ -31,9 +29,7 @@ package struct UinputFacts: Sendable {
         }
         switch access {
         case .refused(let failure):
-            let end = failure.message.indices.first { failure.message[..<$0].hasSuffix(". ") }
-            let cause = failure.message[..<(end ?? failure.message.endIndex)].trimmed
-            let cure = failure.message.dropFirst(cause.count).trimmed
+            let (cause, cure) = (failure.cause, failure.cure ?? "")
             guard hasScreen || setup.output == .uinput else {
                 return .note(
                     .uinput,
@@ -56,5 +52,28 @@ package struct UinputFacts: Sendable {
         case .granted:
             return .ok(.uinput, "/dev/uinput is open to \(situation.isRoot ? "root" : "you").")
         }
+    }
+}
+
+extension UinputFacts {
+    private static let node = "/dev/uinput"
+
+    /// Opening the node makes no device.
+    static func probe() -> UinputFacts {
+        let isLoaded = lines(of: "/proc/misc").contains { $0.hasSuffix(" uinput") }
+        do {
+            try systemCall { Glibc.access(node, R_OK | W_OK) }
+            if isLoaded { _ = try Descriptor(path: node, flags: O_RDWR) }
+            return UinputFacts(access: isLoaded ? .granted : .grantedButUnloaded, hasScreen: seesScreen)
+        } catch {
+            return UinputFacts(access: .refused(Failure(openingUinput: error)), hasScreen: seesScreen)
+        }
+    }
+
+    /// Over ssh there is no session to see, but there may be a monitor.
+    private static var seesScreen: Bool {
+        let connectors = (try? FileManager.default.contentsOfDirectory(atPath: "/sys/class/drm")) ?? []
+        return environment("DISPLAY") != nil || environment("WAYLAND_DISPLAY") != nil
+            || connectors.contains { lines(of: "/sys/class/drm/\($0)/status") == ["connected"] }
     }
 }

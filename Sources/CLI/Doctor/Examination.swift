@@ -1,4 +1,3 @@
-import AdminSocket
 import Avahi
 import Basics
 import Daemon
@@ -21,25 +20,23 @@ package func examine(adjust: (inout Setup) throws -> Void) throws -> [Finding] {
         invocation: [ownPath()] + CommandLine.arguments.dropFirst().filter { $0 != "--json" })
 
     let avahi = try BackgroundProbe(within: patience) { Presence() }
-    let firewall = try BackgroundProbe(within: .infinity) { FirewallFacts.probe(before: uptime() + patience) }
     let given = try BackgroundProbe(within: patience) { CertificateFacts(givenIn: situation.setup) }
     let link = LinkFacts(for: setup)
     let data =
-        try BackgroundProbe(within: patience) { SavedData(in: situation.setup.dataFolder) }.wait()
-        ?? SavedData(stalledIn: setup.dataFolder)
-    let relays =
-        try RelayFacts.probe(data.relays) ?? (situation.running == nil ? nil : RelayFacts.askHost())
+        try BackgroundProbe(within: patience) { DatabaseFacts(in: situation.setup) }.wait()
+        ?? DatabaseFacts(stalledIn: setup)
+    let relays = try RelayFacts.findings(for: data.relays, in: situation)
     let certificate =
         given.wait().map { $0 ?? CertificateFacts(savedIn: data, for: link.address) } ?? .stalled
 
     var findings = situation.findings
     findings.append(UinputFacts.probe().finding(in: situation))
-    findings += setup.ports.map { PortFacts(probing: $0, in: situation).finding(in: situation) }
-    findings += firewall.wait()?.findings(for: link, in: situation) ?? []
+    findings += setup.ports.map { $0.finding(in: situation) }
+    findings.append(Firewall.finding(for: link, in: situation))
     findings.append(link.finding(in: situation))
     findings.append(certificate.finding(for: link, in: situation, at: time(nil)))
-    findings.append(AvahiFacts(avahi.wait() ?? .silent).finding(for: link, in: situation))
-    return findings + data.facts.findings(in: situation) + RelayFacts.findings(for: relays)
+    findings.append((avahi.wait() ?? .silent).finding(for: link, in: situation))
+    return findings + data.findings(in: situation) + relays
 }
 
 /// `sudo` has a search path of its own.
@@ -47,23 +44,4 @@ private func ownPath() -> String {
     guard let path = realpath("/proc/self/exe", nil) else { return "tiltwire" }
     defer { free(path) }
     return String(cString: path)
-}
-
-extension Situation.Host {
-    fileprivate static func probe() -> Self {
-        do {
-            return try AdminConnection.toExamine().map { .running(try $0.call("host.setup")) } ?? .absent
-        } catch {
-            return .unreachable(Failure(wrapping: error))
-        }
-    }
-}
-
-extension AvahiFacts {
-    fileprivate init(_ presence: Presence) {
-        switch presence {
-        case .running(let name): self = .running(name: name)
-        case .unavailable(let cause, let cure): self = .unavailable(cause: cause, cure: cure)
-        }
-    }
 }
