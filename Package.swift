@@ -74,33 +74,42 @@ let package = Package(
         module("Sources/Platform/Avahi", ["Basics", "CAvahi", "Posix"]),
 
         module("Sources/Host/Commands", ["Basics", "CJansson"]),
+        module("Sources/Host/Events", ["Commands", "EventLoop", "Sessions"]),
         module(
             "Sources/Host/Input",
-            ["Basics", "CEngine", "CEvdev", "EventLoop", "Motion", "Posix", "Sessions", "Wire"]),
+            ["Basics", "CEngine", "CEvdev", "EventLoop", "Events", "Motion", "Posix", "Sessions", "Wire"]),
         module(
             "Sources/Host/Profiles",
-            ["Basics", "CJansson", "Commands", "CZlib", "Motion", "Posix", "Sessions", "Store", "Wire"]),
+            [
+                "Basics", "CJansson", "Commands", "CZlib", "Events", "Motion", "Posix", "Sessions", "Store",
+                "Wire",
+            ]),
         module(
             "Sources/Host/Access",
-            ["Basics", "Commands", "COpenSSL", "CQRCode", "DTLS", "Motion", "Posix", "Store"]),
+            [
+                "Basics", "Commands", "COpenSSL", "CQRCode", "DTLS", "Events", "Input", "Motion", "Posix",
+                "Profiles", "Sessions", "Store",
+            ]),
         module("Sources/Host/Relays", ["Basics", "Commands", "COpenSSL", "Posix", "Store", "Tinkerforge"]),
-        module("Sources/Host/PhoneServices", ["Access", "Basics", "Commands", "Posix"]),
+        module("Sources/Host/PhoneServices", ["Access", "Basics", "Commands", "Events", "Posix"]),
         module(
             "Sources/Host/Transports/Web",
             [
-                "Access", "Basics", "CAssets", "Commands", "EventLoop", "HTTP", "Input", "Motion",
-                "PhoneServices", "Posix", "Profiles", "Sessions", "Store", "Wire",
+                "Access", "Basics", "CAssets", "Commands", "EventLoop", "Events", "HTTP", "Input",
+                "PhoneServices", "Posix", "Sessions", "Store", "Wire",
             ]),
         module(
             "Sources/Host/Transports/Native",
-            ["Access", "Basics", "DTLS", "EventLoop", "Input", "Posix", "Sessions", "Wire"]),
-        module("Sources/Host/Transports/DSU", ["Basics", "DSUProtocol", "EventLoop", "Posix", "Sessions"]),
+            ["Access", "Basics", "DTLS", "EventLoop", "Events", "Input", "Posix", "Sessions", "Wire"]),
+        module(
+            "Sources/Host/Transports/DSU",
+            ["Basics", "DSUProtocol", "EventLoop", "Input", "Posix", "Sessions"]),
         module(
             "Sources/Host/Daemon",
             [
-                "Access", "AdminSocket", "Avahi", "Basics", "Commands", "DSU", "EventLoop", "HTTP", "Input",
-                "Motion", "Native", "PhoneServices", "Posix", "Profiles", "Relays", "Sessions", "Store",
-                "Web",
+                "Access", "AdminSocket", "Avahi", "Basics", "Commands", "DSU", "EventLoop", "Events", "HTTP",
+                "Input", "Motion", "Native", "PhoneServices", "Posix", "Profiles", "Relays", "Sessions",
+                "Store", "Web",
             ]),
 
         module("Sources/Client/Connections", ["Basics", "DTLS", "Motion", "Posix", "Store", "Wire"]),
@@ -137,6 +146,7 @@ let package = Package(
         tests("Compatibility", ["Basics", "Tinkerforge", "Wire"]),
         tests("DSUProtocol", ["Basics", "CEvdev", "CZlib", "DSUProtocol", "Motion", "Seeded", "Sessions"]),
         tests("Doctor", ["Basics", "Daemon", "Doctor"]),
+        tests("Events", ["EventLoop", "Events", "Posix"]),
         tests("Measurement", ["Basics", "Measurement"]),
         tests("Motion", ["AimQuality", "Motion", "Seeded"]),
         tests("Native", ["Basics", "DTLS", "EventLoop", "Native"]),

@@ -38,6 +38,6 @@ let restoreCommand = Subcommand(
 }
 
 private func runningHostsFolder() throws -> DataFolder? {
-    let setup: Setup? = try AdminConnection.find(for: "host.setup")?.call("host.setup")
+    let setup: Setup? = try AdminConnection.find()?.call("host.setup")
     return setup.map { DataFolder(path: $0.dataFolder) }
 }

@@ -1,4 +1,3 @@
-import Access
 import Arguments
 import Basics
 import Glibc
@@ -14,7 +13,7 @@ let profileCommand = Subcommand(
             "list", "List the profiles, with the host's marked", options: [.json],
             examples: ["tiltwire profile list"]
         ) {
-            let profiles: [ListedProfile] = try callProfiles("profile.list", Empty())
+            let profiles: [ListedProfile] = try call("profile.list")
             let rows = profiles.map {
                 [
                     $0.active ? "*" : "", $0.builtIn ? "built in" : "saved", "\($0.controls)",
@@ -29,14 +28,14 @@ let profileCommand = Subcommand(
             examples: ["tiltwire profile export shooter > mine.json"]
         ) {
             try Console.result(
-                Profile(json: callProfiles("profile.get", ProfileName($0.operands[0]))).exported)
+                Profile(json: call("profile.get", ProfileName($0.operands[0]))).exported)
         },
         Subcommand(
             "import", "Check a profile's file, and save it under the name inside", operands: ["FILE"],
             examples: ["tiltwire profile import mine.json"]
         ) {
             let profile = try readProfile(at: $0.operands[0])
-            let outcome: ProfileImport.Outcome = try callProfiles("profile.import", ProfileImport(profile))
+            let outcome: ProfileImport.Outcome = try call("profile.import", ProfileImport(profile))
             let renamed = outcome.name.lowercased() != profile.name.lowercased()
             Console.output.print(
                 "Profile \(outcome.name.quoted): \(outcome.change)\(renamed ? ", since \(profile.name.quoted) is built in" : "")."
@@ -48,7 +47,7 @@ let profileCommand = Subcommand(
             examples: ["tiltwire profile use shooter", "tiltwire profile use wheel --device 3"]
         ) {
             let device = $0.text("--device")
-            let _: Empty = try callProfiles(
+            let _: Empty = try call(
                 device == nil ? "profile.use" : "profile.choose", ProfileName($0.operands[0], device: device))
             Console.messages.print(
                 "\(device.map { "Device \($0.printable)" } ?? "The host") now uses \($0.operands[0].quoted).")
@@ -57,18 +56,10 @@ let profileCommand = Subcommand(
             "delete", "Delete a saved profile", operands: ["NAME"],
             examples: ["tiltwire profile delete 'classic copy'"]
         ) {
-            let _: Empty = try callProfiles("profile.delete", ProfileName($0.operands[0]))
+            let _: Empty = try call("profile.delete", ProfileName($0.operands[0]))
             Console.messages.print("Deleted \($0.operands[0].quoted).")
         },
     ])
-
-private func callProfiles<Reply: Decodable>(_ command: String, _ arguments: some Encodable) throws -> Reply {
-    try callStored(command, arguments) { database in
-        let devices = try DeviceService(database: database)
-        return try ProfileLibrary(database: database, warn: { Console.messages.print($0) })
-            .commands(forgetMode: devices.forgetMode, forgetSensitivity: devices.forgetSensitivity)
-    }
-}
 
 private func readProfile(at path: String) throws -> Profile {
     do {

@@ -1,4 +1,3 @@
-import AdminSocket
 import Arguments
 import Basics
 import Input
@@ -8,7 +7,7 @@ let statusCommand = Subcommand(
     "status", "Show the running host's sessions, packet rates, held buttons and drops", options: [.json],
     examples: ["tiltwire status --json"]
 ) { given in
-    let status: HostStatus = try AdminConnection.required().call("status")
+    let status: HostStatus = try call("status")
     try Console.result(given.has("--json") ? JSON.text(status) : describe(status))
 }
 

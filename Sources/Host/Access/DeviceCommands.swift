@@ -21,26 +21,28 @@ package struct DeviceArguments: Codable, Sendable {
 }
 
 extension DeviceService {
-    package var commands: [Command] {
+    package static func commands(on devices: @escaping Provider<DeviceService>) -> [Command] {
         [
-            Command("devices.list", right: .admin, summary: "List the paired devices", worksOffline: true) {
+            Command(
+                "devices.list", right: .admin, summary: "List the paired devices", worksOffline: .onOwnData
+            ) {
                 (_: Empty, _) in
-                self.listed
+                try devices().listed
             },
             Command(
                 "devices.grant", right: .admin, summary: "Replace a paired device's rights",
-                takes: ["id", "rights"], worksOffline: true
+                takes: ["id", "rights"], worksOffline: .onOwnData
             ) {
                 (arguments: DeviceArguments, caller) in
-                try self.grant(arguments.id, Set(named: arguments.rights ?? []), for: caller)
+                try devices().grant(arguments.id, Set(named: arguments.rights ?? []), for: caller)
                 return Empty()
             },
             Command(
                 "devices.revoke", right: .admin, summary: "Unpair a device, and void the open links",
-                takes: ["id"], worksOffline: true
+                takes: ["id"], worksOffline: .onOwnData
             ) {
                 (arguments: DeviceArguments, caller) in
-                try self.revoke(arguments.id, for: caller)
+                try devices().revoke(arguments.id, for: caller)
                 return Empty()
             },
         ]
@@ -55,7 +57,7 @@ extension DeviceService {
             ) {
                 (arguments: PairArguments, caller) in
                 let offer = try self.offer(arguments.rights.map(Set.init(named:)) ?? [.control], at: place())
-                self.log("Opened a pairing link with \(offer.rights.names)\(caller.attribution).")
+                self.host?.log.write("Opened a pairing link with \(offer.rights.names)\(caller.attribution).")
                 return offer
             },
             Command("dashboard", right: .admin, summary: "Open a link to the dashboard", returnsSecret: true)
@@ -68,7 +70,7 @@ extension DeviceService {
                         "The host was started with --no-web, so it has no dashboard. Restart it without.")
                 }
                 let invitation = self.invite([.admin], for: self.dashboard(for: caller), at: uptime())
-                self.log("Opened a link to the dashboard\(caller.attribution).")
+                self.host?.log.write("Opened a link to the dashboard\(caller.attribution).")
                 return DashboardOffer(
                     url: place.link(for: invitation), nameUrl: place.link(for: invitation, byName: true),
                     expiresIn: invitation.lifetime)
@@ -82,7 +84,7 @@ extension DeviceService {
 
     /// A dashboard that opens another passes its own sponsor on.
     private func dashboard(for caller: Caller) -> Invitation.Purpose {
-        let own = caller.device.flatMap(device(_:))?.purpose ?? .device
-        return own == .device ? .dashboard(sponsor: caller.device) : own
+        let own = device(caller.id)?.purpose ?? .device
+        return own == .device ? .dashboard(sponsor: caller.id) : own
     }
 }

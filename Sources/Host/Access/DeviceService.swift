@@ -1,6 +1,7 @@
 import Basics
 import Commands
 import DTLS
+import Events
 import Glibc
 import Posix
 import Store
@@ -14,11 +15,11 @@ package final class DeviceService: Sendable {
     private struct State {
         var devices: [PairedDevice]
         var invitations = Invitations()
-        var connected: Set<String> = []
-        var connectedNatively: Set<String> = []
+        var connected: Set<CallerID> = []
+        var connectedNatively: Set<CallerID> = []
 
         /// A link or a dashboard must not outlast the rights of whoever could have opened it.
-        mutating func distrust(_ id: String) {
+        mutating func distrust(_ id: CallerID) {
             invitations.voidAll()
             devices.removeAll { $0.purpose == .dashboard(sponsor: id) }
         }
@@ -29,32 +30,31 @@ package final class DeviceService: Sendable {
     private let state: Monitor<State>
     /// Makes changes take turns, so that memory and disk end up alike.
     private let saving = Monitor(())
-    let log: @Sendable (String) -> Void
-    private let onChange: @Sendable () -> Void
+    let host: HostContext?
 
-    /// `onChange` is called on the thread that changed a device.
-    package init(
-        database: Database, log: @escaping @Sendable (String) -> Void = { _ in },
-        onChange: @escaping @Sendable () -> Void = {}
-    ) throws {
-        self.database = database
-        self.log = log
-        self.onChange = onChange
+    package init(database: Database, host: HostContext? = nil) throws {
+        (self.database, self.host) = (database, host)
         state = Monitor(State(devices: try database.savedDevices().map(PairedDevice.init)))
     }
 
     package var all: [PairedDevice] { state.update { $0.devices } }
 
-    package func device(_ id: String) -> PairedDevice? { all.first { $0.id == id } }
+    package func device(_ id: CallerID) -> PairedDevice? { all.first { $0.id == id } }
+
+    /// By the id that a user has given.
+    package func device(spelt text: String) throws(Failure) -> PairedDevice {
+        guard let device = all.first(where: { $0.idText == text }) else { throw unknown(text) }
+        return device
+    }
 
     package func device(withKey key: String) -> PairedDevice? {
         let hash = Secret.hash(key)
         return all.first { $0.keyHash == hash }
     }
 
-    package func note(connected ids: Set<String>) { state.update { $0.connected = ids } }
+    package func note(connected ids: Set<CallerID>) { state.update { $0.connected = ids } }
 
-    package func note(connectedNatively ids: Set<String>) { state.update { $0.connectedNatively = ids } }
+    package func note(connectedNatively ids: Set<CallerID>) { state.update { $0.connectedNatively = ids } }
 
     /// Nil for a device that may not send input, since a native client can do nothing else.
     package func nativeClient(identifiedAs identity: String, at now: Seconds) -> NativeClient? {
@@ -63,8 +63,8 @@ package final class DeviceService: Sendable {
                 return .invited(invitation, secret: invitation.credential.secret)
             }
             let device = state.devices.first { $0.nativeKey?.identity == identity }
-            guard let player = device?.player, let key = device?.nativeKey else { return nil }
-            return .player(player, secret: key.secret)
+            guard let id = device?.inputID, let key = device?.nativeKey else { return nil }
+            return .device(id, secret: key.secret)
         }
     }
 
@@ -72,7 +72,7 @@ package final class DeviceService: Sendable {
         let connected = state.update { $0.connected.union($0.connectedNatively) }
         return all.filter { $0.purpose == .device }.map {
             ListedDevice(
-                id: $0.id, name: $0.name, rights: $0.rights.listed, pairedAt: $0.pairedAt,
+                id: $0.idText, name: $0.name, rights: $0.rights.listed, pairedAt: $0.pairedAt,
                 connected: connected.contains($0.id))
         }
     }
@@ -89,7 +89,7 @@ package final class DeviceService: Sendable {
     /// A browser that is `known` keeps its key and gains the rights; any other gets a new key. The link is
     /// used up only once the device is saved.
     package func redeem(
-        _ invitation: Invitation, name: String?, known: String?, from address: IPAddress, at now: Seconds
+        _ invitation: Invitation, name: String?, known: CallerID?, from address: IPAddress, at now: Seconds
     ) throws -> (device: PairedDevice, key: String?) {
         let name = try name.map(PairedDevice.checked(name:))
         let before = known.flatMap(self.device(_:))
@@ -105,21 +105,21 @@ package final class DeviceService: Sendable {
             state.update { $0.invitations.use(invitation) }
             return outcome
         }
-        onChange()
+        host?.events.publish(.devices)
         let device = outcome.device
         if device.purpose != .device {
-            log("A dashboard was opened from \(address).")
+            host?.log.write("A dashboard was opened from \(address).")
         } else if device != before {
             announce(device, from: address)
         }
         return outcome
     }
 
-    /// Pairs a native client under the key that it has drawn, and returns its player number. Asking again
+    /// Pairs a native client under the key that it has drawn, and returns its id. Asking again
     /// with the same key finds the same device, even once the link is used up.
     package func redeem(
         _ invitation: Invitation, key: [UInt8], name: String, from address: IPAddress, at now: Seconds
-    ) throws -> Int {
+    ) throws -> DeviceID {
         let noControl = Failure(
             .unauthenticated,
             "A native client needs the control right, which this link does not grant. "
@@ -134,15 +134,15 @@ package final class DeviceService: Sendable {
             announce(device, from: address)
             return device
         }
-        onChange()
-        guard let player = device.player else { throw noControl }
-        return player
+        host?.events.publish(.devices)
+        guard let id = device.inputID else { throw noControl }
+        return id
     }
 
     @discardableResult
-    package func change(_ id: String, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {
+    package func change(_ id: CallerID, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {
         let changed = try saving.update { _ in try save(id, edit) }
-        onChange()
+        host?.events.publish(.devices)
         return changed
     }
 
@@ -160,34 +160,35 @@ package final class DeviceService: Sendable {
                     }
                 }
             }
-            onChange()
+            host?.events.publish(.devices)
             state.update { $0.devices = saved }
         }
-        onChange()
+        host?.events.publish(.devices)
     }
 
     /// For an admin that is no device, and has lost its right: ends the links and dashboards it may have opened.
-    package func distrust(_ id: String) {
+    package func distrust(_ id: CallerID) {
         state.update { $0.distrust(id) }
-        onChange()
+        host?.events.publish(.devices)
     }
 
     func grant(_ id: String, _ rights: Set<Right>, for caller: Caller) throws {
-        let device = try change(id) { $0.rights = rights }
-        log("\(device.name.quoted) (device \(id)) now has \(rights.listed.names)\(caller.attribution).")
+        let device = try change(self.device(spelt: id).id) { $0.rights = rights }
+        host?.log.write("\(device.title) now has \(rights.listed.names)\(caller.attribution).")
     }
 
     /// Cuts the device off before it turns to the disk, which may be slow or full.
     func revoke(_ id: String, for caller: Caller) throws {
         let revoked = state.update { state -> PairedDevice? in
-            guard let index = state.devices.firstIndex(where: { $0.id == id }) else { return nil }
-            defer { state.distrust(id) }
-            return state.devices.remove(at: index)
+            guard let index = state.devices.firstIndex(where: { $0.idText == id }) else { return nil }
+            let revoked = state.devices.remove(at: index)
+            state.distrust(revoked.id)
+            return revoked
         }
         if let revoked {
-            onChange()
-            log(
-                "Revoked \(revoked.name.quoted) (device \(id)), and voided the open links\(caller.attribution)."
+            host?.events.publish(.devices)
+            host?.log.write(
+                "Revoked \(revoked.title), and voided the open links\(caller.attribution)."
             )
         }
         let wasSaved: Bool
@@ -201,7 +202,7 @@ package final class DeviceService: Sendable {
 
     private func announce(_ device: PairedDevice, from address: IPAddress) {
         let rights = device.rights.listed.names
-        log("Paired \(device.name.quoted) (device \(device.id)) from \(address), with \(rights).")
+        host?.log.write("Paired \(device.title) from \(address), with \(rights).")
     }
 
     private func enrol(
@@ -209,7 +210,7 @@ package final class DeviceService: Sendable {
     ) throws -> PairedDevice {
         let isDashboard = invitation.purpose != .device
         var device = PairedDevice(
-            id: "dashboard-" + Secret.hexadecimal(bytes: 8),
+            id: .dashboard(Secret.hexadecimal(bytes: 8)),
             name: isDashboard ? "Dashboard" : name ?? "Phone",
             rights: invitation.rights, purpose: invitation.purpose, pairedAt: time(nil),
             keyHash: keyHash, nativeKey: nativeKey)
@@ -220,7 +221,7 @@ package final class DeviceService: Sendable {
                     "The host has \(Self.deviceLimit) paired devices, which is its limit. "
                         + "Remove one with 'tiltwire devices revoke'.")
             }
-            device.id = try database.add(device.saved)
+            device.id = .device(try database.add(device.saved))
         }
         state.update { state in
             state.devices.append(device)
@@ -230,8 +231,8 @@ package final class DeviceService: Sendable {
         return device
     }
 
-    private func save(_ id: String, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {
-        guard let before = device(id) else { throw unknown(id) }
+    private func save(_ id: CallerID, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {
+        guard let before = device(id) else { throw unknown("\(id)") }
         var after = before
         edit(&after)
         guard after != before else { return after }

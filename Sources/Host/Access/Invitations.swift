@@ -6,8 +6,8 @@ import DTLS
 package struct Invitation: Sendable, Equatable {
     package enum Purpose: Sendable, Equatable {
         case device
-        /// `sponsor` is the paired device that asked for it, if the owner did not.
-        case dashboard(sponsor: String?)
+        /// It ends with the admin right of whoever asked for it.
+        case dashboard(sponsor: CallerID)
     }
 
     /// The link's secret of 128 bits, as a native client proves it.

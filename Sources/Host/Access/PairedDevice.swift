@@ -8,7 +8,7 @@ import Store
 package struct PairedDevice: Sendable, Equatable {
     static let nameLimit = 40
 
-    package internal(set) var id: String
+    package internal(set) var id: CallerID
     package var name: String
     package var rights: Set<Right>
     /// Its own choices, which beat the host's.
@@ -20,8 +20,16 @@ package struct PairedDevice: Sendable, Equatable {
     let keyHash: [UInt8]?
     let nativeKey: Credential?
 
-    /// What the sessions know it by. Nil if it may not send input, as a dashboard never may.
-    package var player: Int? { rights.allow(.control) ? Int(id) : nil }
+    /// Its id, if it may send input, as a dashboard never may.
+    package var inputID: DeviceID? { rights.allow(.control) ? id.device : nil }
+
+    /// As JSON and the command line spell its id.
+    package var idText: String {
+        if case .dashboard(let name) = id { "dashboard-\(name)" } else { "\(id.device ?? 0)" }
+    }
+
+    /// As the log names it.
+    package var title: String { "\(name.quoted) (\(id))" }
 
     package static func checked(name: String) throws(Failure) -> String {
         let name = name.trimmed
@@ -39,7 +47,7 @@ package struct PairedDevice: Sendable, Equatable {
 extension PairedDevice {
     init(_ saved: SavedDevice) {
         self.init(
-            id: saved.id, name: saved.name, rights: Set(saved.rights.compactMap(Right.init)),
+            id: .device(saved.id), name: saved.name, rights: Set(saved.rights.compactMap(Right.init)),
             mode: saved.mode.flatMap(MotionMode.init), sensitivity: saved.sensitivity,
             pointerFit: PointerFit(
                 width: saved.pointerWidth, height: saved.pointerHeight, sensitivity: saved.pointerSensitivity),
@@ -50,7 +58,8 @@ extension PairedDevice {
 
     var saved: SavedDevice {
         SavedDevice(
-            id: id, name: name, rights: rights.listed.map(\.rawValue), pairedAt: pairedAt, keyHash: keyHash,
+            id: id.device ?? 0, name: name, rights: rights.listed.map(\.rawValue), pairedAt: pairedAt,
+            keyHash: keyHash,
             nativeKey: nativeKey?.secret, mode: mode?.rawValue, sensitivity: sensitivity,
             pointerWidth: pointerFit.width, pointerHeight: pointerFit.height,
             pointerSensitivity: pointerFit.sensitivity)

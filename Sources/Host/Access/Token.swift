@@ -12,12 +12,7 @@ package struct Token: Sendable {
 
     package var name: String { saved.name }
     package var rights: Set<Right> { Set(saved.rights.compactMap(Right.init)) }
-    /// What it goes by where a device has its id.
-    package var id: String { "token-\(saved.id)" }
-
-    package func caller(at time: Seconds) -> Caller {
-        Caller(rights: rights, device: id, token: name, givenAt: time)
-    }
+    package var id: CallerID { .token(id: saved.id, name: name) }
 
     static func check(name: String) throws(Failure) {
         guard (1...nameLimit).contains(name.count), name.utf8.count <= 8 * nameLimit,

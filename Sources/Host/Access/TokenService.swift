@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import Events
 import Glibc
 import Posix
 import Store
@@ -14,24 +15,17 @@ package final class TokenService: Sendable {
     private let tokens: Monitor<[Token]>
     /// Makes changes take turns, so that memory and disk end up alike.
     private let saving = Monitor(())
-    private let log: @Sendable (String) -> Void
-    private let onRevoke: @Sendable (Token) -> Void
+    private let host: HostContext?
 
-    /// `onRevoke` is called on a worker, once the token has stopped working.
-    package init(
-        database: Database, log: @escaping @Sendable (String) -> Void = { _ in },
-        onRevoke: @escaping @Sendable (Token) -> Void = { _ in }
-    ) throws {
-        self.database = database
-        self.log = log
-        self.onRevoke = onRevoke
+    package init(database: Database, host: HostContext? = nil) throws {
+        (self.database, self.host) = (database, host)
         idempotency = IdempotencyStore(database: database)
         tokens = Monitor(try database.savedTokens().map(Token.init))
     }
 
     private var all: [Token] { tokens.update { $0 } }
 
-    package func token(_ id: String) -> Token? { all.first { $0.id == id } }
+    package func token(_ id: CallerID) -> Token? { all.first { $0.id == id } }
 
     package func token(withText text: String) -> Token? {
         let hash = Secret.hash(text)
@@ -47,26 +41,27 @@ package final class TokenService: Sendable {
         }
     }
 
-    package var commands: [Command] {
+    package static func commands(on tokens: @escaping Provider<TokenService>) -> [Command] {
         [
             Command(
                 "token.create", right: .admin, summary: "Make a token, and tell it this once",
-                takes: ["name", "rights"], returnsSecret: true, worksOffline: true
+                takes: ["name", "rights"], returnsSecret: true, worksOffline: .onOwnData
             ) {
                 (given: TokenArguments, caller) in
-                try self.create(given.name, rights: Set(named: given.rights ?? []), for: caller)
+                try tokens().create(given.name, rights: Set(named: given.rights ?? []), for: caller)
             },
             Command(
-                "token.list", right: .admin, summary: "List the tokens' names and rights", worksOffline: true
+                "token.list", right: .admin, summary: "List the tokens' names and rights",
+                worksOffline: .onOwnData
             ) {
-                (_: Empty, _) in self.all.map { ListedToken($0) }
+                (_: Empty, _) in try tokens().all.map { ListedToken($0) }
             },
             Command(
                 "token.revoke", right: .admin, summary: "End a token at once", takes: ["name"],
-                worksOffline: true
+                worksOffline: .onOwnData
             ) {
                 (given: TokenArguments, caller) in
-                try self.revoke(given.name, for: caller)
+                try tokens().revoke(given.name, for: caller)
                 return Empty()
             },
         ]
@@ -87,7 +82,7 @@ package final class TokenService: Sendable {
             tokens.update { $0.append(token) }
             return token
         }
-        log("Made the token \(name.quoted), with \(rights.listed.names)\(caller.attribution).")
+        host?.log.write("Made the token \(name.quoted), with \(rights.listed.names)\(caller.attribution).")
         return ListedToken(token, text: text)
     }
 
@@ -107,8 +102,8 @@ package final class TokenService: Sendable {
             let revoked = tokens.update { all in all.firstIndex { $0.name == name }.map { all.remove(at: $0) }
             }
             guard let revoked else { return }
-            onRevoke(revoked)
-            log("Revoked the token \(name.quoted)\(caller.attribution).")
+            if revoked.rights.allow(.admin) { host?.events.publish(.adminRevoked(revoked.id)) }
+            host?.log.write("Revoked the token \(name.quoted)\(caller.attribution).")
         }
         cutOff()
         try saving.update { _ in

@@ -13,46 +13,50 @@ extension Collection<Right> {
     package func allow(_ right: Right) -> Bool { contains(right) || contains(.admin) }
 }
 
-/// Who gave a command.
+/// Whoever can give a command.
+package enum CallerID: Hashable, Sendable, CustomStringConvertible {
+    /// Whoever may use the data folder, as the command line does.
+    case owner
+    case device(DeviceID)
+    /// An open dashboard, by a random name.
+    case dashboard(String)
+    case token(id: Int, name: String)
+
+    package var device: DeviceID? { if case .device(let id) = self { id } else { nil } }
+
+    /// As the log names it.
+    package var description: String {
+        switch self {
+        case .owner: "the command line"
+        case .device(let id): "device \(id)"
+        case .dashboard(let name): "dashboard \(name)"
+        case .token(_, let name): "token \(name.quoted)"
+        }
+    }
+}
+
+/// Who gave a command, and when.
 package struct Caller: Sendable {
     /// How long after it was given a command may still begin.
     package static let allowance: Seconds = 3
 
+    package let id: CallerID
     package let rights: Set<Right>
-    /// The id of the paired device, dashboard or token; nil for the data folder's owner.
-    package let device: String?
-    /// The token's name, if it is one.
-    package let token: String?
     /// The `uptime()` at which the command was given, which may be well before it arrived.
     package let givenAt: Seconds
     /// The `uptime()` after which the command must not begin to act, as the caller has stopped expecting it.
-    package private(set) var deadline: Seconds
+    package let deadline: Seconds
 
-    /// The paired device as the sessions know it. A dashboard is none.
-    package var player: Int? { device.flatMap { Int($0) } }
-
-    /// As the log names it; nil for the data folder's owner.
-    package var title: String? {
-        token.map { "token \($0.quoted)" } ?? device.map { "device \($0.printable)" }
+    /// A caller's own deadline counts only if it is the earlier one. Without `givenAt`, none is too late.
+    package init(
+        _ id: CallerID, rights: Set<Right>, givenAt: Seconds = .infinity, deadline: Seconds = .infinity
+    ) {
+        (self.id, self.rights, self.givenAt) = (id, rights, givenAt)
+        self.deadline = min(givenAt + Self.allowance, deadline)
     }
+
+    package var device: DeviceID? { id.device }
 
     /// For the end of a sentence in the log that tells of a change.
-    package var attribution: String { ", as \(title ?? "the command line") asked" }
-
-    package init(rights: Set<Right>, device: String? = nil, token: String? = nil, deadline: Seconds) {
-        self.init(rights: rights, device: device, token: token, givenAt: deadline - Self.allowance)
-        self.deadline = deadline
-    }
-
-    package init(rights: Set<Right>, device: String? = nil, token: String? = nil, givenAt time: Seconds) {
-        (self.rights, self.device, self.token) = (rights, device, token)
-        (givenAt, deadline) = (time, time + Self.allowance)
-    }
-
-    /// A caller's own deadline can only be the earlier one.
-    package func limited(to own: Seconds) -> Caller {
-        var caller = self
-        caller.deadline = min(deadline, own)
-        return caller
-    }
+    package var attribution: String { ", as \(id) asked" }
 }

@@ -1,5 +1,8 @@
 import Basics
 
+/// Yields what a command works on. It is asked only when the command runs, so a table can be read without a database.
+package typealias Provider<Service> = @Sendable () throws -> Service
+
 /// One entry of the router's table: all that anyone needs to know of a command.
 package struct Command: Sendable {
     /// A field of a command's JSON. It is written `name`, or `[name]` if it may be left out.
@@ -20,6 +23,14 @@ package struct Command: Sendable {
         case toggles
     }
 
+    /// Whether the command line runs it itself when there is no host.
+    package enum Offline: Sendable {
+        case never
+        case onOwnData
+        /// The user's own saved relays also come before the system service's.
+        case onOwnRelays
+    }
+
     /// One entry in the result of `commands`.
     package struct Listing: Codable, Sendable {
         package let name: String
@@ -37,8 +48,7 @@ package struct Command: Sendable {
     package let effect: Effect?
     /// Its result is a key to the host, which must not reach the disk.
     package let returnsSecret: Bool
-    /// It needs only stored data, so the command line runs it when there is no host.
-    package let worksOffline: Bool
+    package let worksOffline: Offline
     /// The longest that it waits for a relay or a phone. Nil if it waits for neither.
     package let timeLimit: Seconds?
     private let arguments: [Argument]
@@ -50,7 +60,7 @@ package struct Command: Sendable {
     package init<Arguments: Decodable & SendableMetatype, Reply: Encodable & SendableMetatype>(
         _ name: String, right: Right?, summary: String, takes arguments: [Argument] = [],
         refusesItself: [String] = [], effect: Effect? = nil, returnsSecret: Bool = false,
-        worksOffline: Bool = false, timeLimit: Seconds? = nil,
+        worksOffline: Offline = .never, timeLimit: Seconds? = nil,
         work: @escaping @Sendable (Arguments, Caller) throws -> Reply
     ) {
         (self.name, self.right, self.summary, self.arguments) = (name, right, summary, arguments)

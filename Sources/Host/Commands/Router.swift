@@ -24,7 +24,10 @@ package struct Router: Sendable {
     /// Adds `commands`, which lists the table.
     package init(_ commands: [Command]) {
         func lister(of listings: [Command.Listing]) -> Command {
-            Command("commands", right: nil, summary: "List the commands, and the right that each needs") {
+            Command(
+                "commands", right: nil, summary: "List the commands, and the right that each needs",
+                worksOffline: .onOwnData
+            ) {
                 (_: Empty, _) in listings
             }
         }

@@ -5,7 +5,7 @@ import EventLoop
 import Glibc
 import Posix
 
-/// Serves the router on the control socket. The loop reads each request; a worker runs and answers it.
+/// Serves the router on the control socket. The loop reads each call; a worker runs and answers it.
 final class AdminServer {
     private static let connectionLimit = 64
     private static let answerTime: Seconds = 2
@@ -15,7 +15,7 @@ final class AdminServer {
     private final class Connection {
         let socket: Descriptor
         var watcher: Watcher?
-        var request: [UInt8] = []
+        var call: [UInt8] = []
 
         init(_ socket: Descriptor) { self.socket = socket }
     }
@@ -28,7 +28,7 @@ final class AdminServer {
     private var acceptor: Watcher!
     private var pause: Watcher!
     private var removalWatcher: Watcher?
-    /// Those whose request is not complete yet, oldest first.
+    /// Those whose call is not complete yet, oldest first.
     private var connections: [Connection] = []
 
     init(_ file: SocketFile, mode: mode_t, router: Router, loop: Loop, workers: Workers) throws(Errno) {
@@ -71,19 +71,19 @@ final class AdminServer {
 
     private func read(_ connection: Connection) {
         let chunk = (try? connection.socket.read(upTo: 1 << 14)) ?? []
-        connection.request += chunk.prefix { $0 != AdminMessage.terminator }
-        let isTooLong = connection.request.count >= AdminMessage.callLimit
+        connection.call += chunk.prefix { $0 != AdminMessage.terminator }
+        let isTooLong = connection.call.count >= AdminMessage.callLimit
         let isComplete = chunk.contains(AdminMessage.terminator)
         guard chunk.isEmpty || isComplete || isTooLong else { return }
 
-        let (socket, request) = (connection.socket, connection.request)
+        let (socket, call) = (connection.socket, connection.call)
         connections.removeAll { $0 === connection }
         if isTooLong {
-            let limit = "A request may be \(AdminMessage.callLimit) bytes long at most."
+            let limit = "A call may be \(AdminMessage.callLimit) bytes long at most."
             Self.answer(.failure(Failure(.badArguments, limit)), on: socket, within: 0)
         } else if isComplete {
             let accepted = workers.submit { [router] in
-                Self.answer(Self.run(request, through: router), on: socket, within: Self.answerTime)
+                Self.answer(Self.run(call, through: router), on: socket, within: Self.answerTime)
             }
             if !accepted { Self.answer(.failure(Workers.busy), on: socket, within: 0) }
         }
@@ -91,16 +91,17 @@ final class AdminServer {
 
     private static func run(_ line: [UInt8], through router: Router) -> Result<[UInt8], Failure> {
         do throws(Failure) {
-            let request: AdminMessage.Call = try JSON.decode(
-                from: line, only: ["command", "arguments", "deadline"], for: "A request")
-            let waits = router[request.command]?.timeLimit == nil ? 0 : 1
+            let call: AdminMessage.Call = try JSON.decode(
+                from: line, only: ["command", "arguments", "deadline"], for: "A call")
+            let waits = router[call.command]?.timeLimit == nil ? 0 : 1
             let room = roomToWait.update { exchange(&$0, with: $0 - waits) }
             defer { roomToWait.update { $0 += waits } }
             guard waits == 0 || room > 0 else { throw Workers.busy }
             // The socket's mode admits only the data's owner and, for the system service, its admins.
-            let owner = Caller(rights: [.admin], deadline: request.deadline ?? uptime() + 3)
+            let owner = Caller(
+                .owner, rights: [.admin], givenAt: call.deadline.map { $0 - Caller.allowance } ?? uptime())
             return router.call(
-                request.command, json: Array((request.arguments ?? "").utf8), from: owner, at: uptime())
+                call.command, json: Array((call.arguments ?? "").utf8), from: owner, at: uptime())
         } catch {
             return .failure(error)
         }

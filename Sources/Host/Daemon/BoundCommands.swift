@@ -2,6 +2,7 @@ import Access
 import Basics
 import Commands
 import EventLoop
+import Events
 import Posix
 import Sessions
 
@@ -10,25 +11,23 @@ import Sessions
 final class BoundCommands {
     private let router: Router
     private let devices: DeviceService
-    private let followers: Followers
     private let quota: WorkerQuota
-    private let log: Log
+    private let host: HostContext
     private var complaints = Throttle(burst: 5, interval: 10)
 
-    init(router: Router, devices: DeviceService, followers: Followers, loop: Loop, workers: Workers, log: Log)
-    {
-        self.router = router
-        self.devices = devices
-        self.followers = followers
-        self.log = log
-        quota = WorkerQuota(limit: 8, loop: loop, workers: workers)
+    /// The feed keeps it.
+    @discardableResult
+    init(router: Router, devices: DeviceService, host: HostContext) {
+        (self.router, self.devices, self.host) = (router, devices, host)
+        quota = host.quota(of: 8)
+        host.events.listen { [self] in if case .commandPressed(let press) = $0 { run(press) } }
     }
 
-    func run(_ press: OutputState.CommandPress) {
-        guard let device = press.sender.device.flatMap({ devices.device(String($0)) }) else {
+    private func run(_ press: OutputState.CommandPress) {
+        guard let device = press.sender.device.flatMap({ devices.device(.device($0)) }) else {
             return complain(of: press, "runs a command, which only paired devices may do.")
         }
-        let caller = Caller(rights: device.rights, device: device.id, givenAt: press.time)
+        let caller = Caller(device.id, rights: device.rights, givenAt: press.time)
         quota.run(for: device.id) { [router] in
             let json = Array((press.control.arguments?.json ?? "").utf8)
             return try router.call(press.command, json: json, from: caller, at: uptime()).get()
@@ -38,24 +37,19 @@ final class BoundCommands {
     }
 
     private func report(
-        _ outcome: Result<[UInt8], Failure>, of press: OutputState.CommandPress, to device: String
+        _ outcome: Result<[UInt8], Failure>, of press: OutputState.CommandPress, to device: CallerID
     ) {
         if case .failure(let failure) = outcome { complain(of: press, "failed: \(failure)") }
         let mayQuote = press.control.arguments == nil || devices.device(device)?.rights.allow(.admin) == true
-        let ending: [UInt8]
-        switch mayQuote ? outcome : outcome.withoutArguments(of: press.command) {
-        case .success(let json):
-            ending = Array(#","result":"#.utf8) + json
-        case .failure(let failure):
-            ending = Array(#","error":"#.utf8) + ((try? JSON.bytes(failure)) ?? [])
-        }
-        let (id, label) = (JSONValue.text(press.control.id).json, JSONValue.text(press.control.label).json)
-        let json = Array(#"{"control":\#(id),"label":\#(label)"#.utf8) + ending + Array("}".utf8)
-        followers.web?.send("outcome", json, toDevice: device)
+        let control = [("control", press.control.id), ("label", press.control.label)]
+        let json = JSON.object(
+            control.map { ($0, Array(JSONValue.text($1).json.utf8)) },
+            outcome: mayQuote ? outcome : outcome.withoutArguments(of: press.command))
+        host.events.publish(.pageEvent("outcome", json: json, device: device))
     }
 
     private func complain(of press: OutputState.CommandPress, _ problem: String) {
         guard complaints.admits(at: uptime()) else { return }
-        log.write("Control \(press.control.id.quoted), pressed at \(press.sender.endpoint), \(problem)")
+        host.log.write("Control \(press.control.id.quoted), pressed at \(press.sender.endpoint), \(problem)")
     }
 }

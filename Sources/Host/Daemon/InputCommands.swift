@@ -1,6 +1,6 @@
 import Basics
 import Commands
-import EventLoop
+import Events
 import Input
 import Motion
 import Posix
@@ -10,13 +10,13 @@ private struct Sensitivity: Codable {
     let sensitivity: Double
 }
 
-func inputCommands(_ input: InputHub, database: Database, loop: Loop, log: Log) -> [Command] {
+func inputCommands(_ input: InputHub, database: Database, host: HostContext) -> [Command] {
     // One change at a time, so that the saved value and the one in effect cannot differ.
     let turn = Monitor(())
     return [
         Command("status", right: .admin, summary: "Sessions, packet rates, held buttons and drops") {
             (_: Empty, _) in
-            try loop.call { input.status() }
+            try host.loop.call { input.status() }
         },
         Command(
             "sensitivity.set", right: .admin, summary: "Set and save the host's default sensitivity",
@@ -26,9 +26,9 @@ func inputCommands(_ input: InputHub, database: Database, loop: Loop, log: Log) 
             _ = try MotionSettings.checked(sensitivity: change.sensitivity)
             try turn.update { _ in
                 try database.save(sensitivity: change.sensitivity)
-                try loop.call { input.settings.sensitivity = change.sensitivity }
+                try host.loop.call { input.change { $0.settings.sensitivity = change.sensitivity } }
             }
-            log.write("Set the host's sensitivity to \(change.sensitivity)\(caller.attribution).")
+            host.log.write("Set the host's sensitivity to \(change.sensitivity)\(caller.attribution).")
             return change
         },
     ]

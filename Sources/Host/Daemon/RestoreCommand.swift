@@ -1,6 +1,9 @@
 import Basics
 import Commands
+import Events
+import Input
 import Store
+import Web
 
 /// The arguments of `backup.restore`.
 package struct StagedBackup: Codable, Sendable {
@@ -9,16 +12,24 @@ package struct StagedBackup: Codable, Sendable {
     package init(id: String) { self.id = id }
 }
 
-/// The id is a random file name in the data folder, so only someone who may write there can restore. `reload` must
-/// call its argument, which replaces the stored data, and then bring what is in memory up to date.
+/// The id is a random file name in the data folder, so only someone who may write there can restore.
 func restoreCommand(
-    in folder: DataFolder, database: Database, reload: @escaping @Sendable (() throws -> Void) throws -> Void
+    in folder: DataFolder, data: StoredData, input: InputHub, webPort: WebPort?, host: HostContext
 ) -> Command {
     Command(
         "backup.restore", right: .admin, summary: "Take on the backup that 'tiltwire restore' has laid ready",
         takes: ["id"], timeLimit: 60
-    ) { (staged: StagedBackup, _) in
-        try reload { try database.restore(staged.id, in: folder) }
+    ) { (staged: StagedBackup, caller) in
+        try data.devices.reload {
+            try data.tokens.reload { try data.database.restore(staged.id, in: folder) }
+        }
+        try data.profiles.reload()
+        try data.relays.start()
+        try webPort?.ownCertificate?.reload()
+        let sensitivity = try data.sensitivity()
+        try host.loop.call { input.change { $0.settings.sensitivity = sensitivity } }
+        host.events.publish(.relays)
+        host.log.write("Restored a backup\(caller.attribution).")
         return Empty()
     }
 }

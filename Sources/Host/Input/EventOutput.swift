@@ -7,7 +7,7 @@ import Posix
 import Sessions
 
 /// Writes reports to virtual devices, a file or the preview. It belongs to the loop.
-final class EventOutput: @unchecked Sendable {
+final class EventOutput: OutputTarget, @unchecked Sendable {
     private enum Destination {
         case devices
         case file(Descriptor, path: String)
@@ -78,7 +78,12 @@ final class EventOutput: @unchecked Sendable {
             droppedReports: Int(health.dropped_reports))
     }
 
-    func write(_ report: Report, at now: Seconds) {
+    func deliver(_ state: inout OutputState, at now: Seconds) {
+        for index in 0..<state.reports.count { write(state.reports[index], at: now) }
+        if !state.reports.isEmpty { tw_output_give_way(handle, now) }
+    }
+
+    private func write(_ report: Report, at now: Seconds) {
         switch report {
         case .key(let key, let isDown, let device):
             tw_output_add(handle, UInt16(EV_KEY), key.raw, isDown ? 1 : 0)
@@ -105,8 +110,6 @@ final class EventOutput: @unchecked Sendable {
             tw_output_send(handle, Device.gamepad(number).slot, now)
         }
     }
-
-    func giveWay(at now: Seconds) { tw_output_give_way(handle, now) }
 
     func rumble(ofGamepad number: UInt8, at now: Seconds) -> tw_rumble_level {
         rumbles[Int(number) - 1].map { tw_rumble_at($0, now) } ?? tw_rumble_level()

@@ -1,5 +1,6 @@
 import Basics
 import EventLoop
+import Events
 import Motion
 import Posix
 import Sessions
@@ -10,39 +11,34 @@ package final class InputHub: @unchecked Sendable {
     package let socket: DatagramSocket
     /// Told of each new connection or session and each dropped datagram, so that a good packet pays nothing.
     package let arrivals = Arrivals()
-    /// Called when a session opens or ends, or settings change.
-    package var onChange: () -> Void = {}
-    /// Called for each fresh press of a control that runs a command.
-    package var onCommand: (OutputState.CommandPress) -> Void = { _ in }
-    /// Called for each seat that a packet or an ending has changed, after its events are written.
-    @exclusivity(unchecked) package var onSeat: ((Seat, Seconds) -> Void)?
-    /// Gets the datagrams that start like a DTLS record. It returns false for junk.
-    @exclusivity(unchecked) package var secureDatagrams:
-        ((UnsafeRawBufferPointer, Endpoint, Seconds) -> Bool)?
 
     // One thread uses these, and no callback reaches back into them, so the run-time checks are only cost.
     @exclusivity(unchecked) private var sessions: SessionTable
     @exclusivity(unchecked) private var packets = 0
+    @exclusivity(unchecked) private var transports: [any InputTransport] = []
+    @exclusivity(unchecked) package private(set) var outputs: [any OutputTarget]
     private var sessionLog: SessionLog
     private let output: EventOutput
-    private let workers: Workers
+    private let host: HostContext
     private var silenceTimer: Watcher!
     private let pong = ClassicPacket.pong.bytes
     private let started = uptime()
 
     package init(
         _ sessions: SessionTable, output choice: OutputChoice, socket: DatagramSocket, busyPoll: Bool,
-        loop: Loop,
-        workers: Workers, log: Log
+        host: HostContext
     ) throws {
         self.socket = socket
-        self.workers = workers
+        self.host = host
         self.sessions = sessions
         output = try EventOutput(
-            choice, withPointer: sessions.settings(for: nil).mode == .pointer, loop: loop, log: log)
-        sessionLog = SessionLog(log: log)
-        silenceTimer = Watcher(on: loop) { [unowned self] in expireSessions() }
-        try socket.serve(on: loop, busyPoll: busyPoll, context: Unmanaged.passUnretained(self).toOpaque()) {
+            choice, withPointer: sessions.settings(for: nil).mode == .pointer, loop: host.loop, log: host.log)
+        outputs = [output]
+        sessionLog = SessionLog(log: host.log)
+        silenceTimer = Watcher(on: host.loop) { [unowned self] in expireSessions() }
+        try socket.serve(
+            on: host.loop, busyPoll: busyPoll, context: Unmanaged.passUnretained(self).toOpaque()
+        ) {
             context, bytes, length, peer, now in
             Unmanaged<InputHub>.fromOpaque(context!)._withUnsafeGuaranteedRef {
                 $0.receive(
@@ -50,26 +46,21 @@ package final class InputHub: @unchecked Sendable {
                     from: Endpoint(peer!.pointee), at: now)
             }
         }
+        host.events.listen { [self] in
+            if case .layouts(let layouts) = $0 { change { $0.layouts = layouts } }
+        }
     }
 
-    package var outputSummary: String { output.summary }
+    /// For reading at once: while a copy is kept, the next packet would allocate.
+    package var table: SessionTable {
+        host.loop.requireOwnThread()
+        return sessions
+    }
+
     package var injects: Bool { output.injects }
-    package var hasSessions: Bool { !sessions.all.isEmpty }
 
-    /// The host's defaults.
-    package var settings: MotionSettings {
-        get { sessions.settings }
-        set { reconfigure { $0.settings = newValue } }
-    }
-
-    /// A change releases whatever was held on the layouts that it replaces.
-    package var layouts: Layouts {
-        get { sessions.layouts }
-        set { reconfigure { $0.layouts = newValue } }
-    }
-
-    /// What is in effect for a paired device, or for nil a classic client.
-    package func settings(for device: Int?) -> MotionSettings { sessions.settings(for: device) }
+    package func add(_ transport: any InputTransport) { transports.append(transport) }
+    package func add(_ output: any OutputTarget) { outputs.append(output) }
 
     /// Writes the frame's events, then puts the acknowledgement into `reply`. Returns its size, or 0 for none.
     package func receive(
@@ -89,43 +80,37 @@ package final class InputHub: @unchecked Sendable {
         return acknowledgement.encode(into: reply)
     }
 
-    /// Lets a device send frames, or takes its changed settings.
-    package func admit(_ player: DeviceSettings) { reconfigure { $0.admit(player) } }
-
-    package func mark(_ corner: SessionTable.Corner, for device: Int) throws(Failure) -> Calibration? {
-        try sessions.mark(corner, for: device)
-    }
-
-    /// Ends the device's sessions, and refuses its frames from now on.
-    package func dismiss(device: Int) {
-        sessions.dismiss(device: device)
-        deliver(at: uptime())
-    }
-
-    package func connectionClosed(_ connection: Int) {
-        sessions.end(.connectionClosed) { $0.sender.connection == connection }
-        deliver(at: uptime())
+    /// Every change that no packet brings goes through here.
+    @discardableResult
+    package func change<Value>(_ edit: (inout SessionTable) throws -> Value) rethrows -> Value {
+        host.loop.requireOwnThread()
+        defer {
+            deliver(at: uptime())
+            provideDevices()
+            host.events.publish(.sessions)
+        }
+        return try edit(&sessions)
     }
 
     /// Ends every session. Clients that are still there open new ones.
-    package func endSessions() {
-        sessions.end(.hostStopped) { _ in true }
-        deliver(at: uptime())
-    }
+    package func endSessions() { change { $0.end(.hostStopped) { _ in true } } }
 
     /// Call it once the loop has stopped.
     package func finish() {
-        let hadPlayers = hasSessions
+        for transport in transports { transport.finish() }
+        let hadPlayers = !sessions.all.isEmpty
         endSessions()
         output.finish(afterReleases: hadPlayers)
     }
 
     package func status() -> HostStatus {
-        let now = uptime()
+        let (sessions, now) = (table, uptime())
+        let settings = sessions.settings
         let cursor = sessions.output.cursor
         return HostStatus(
             version: Product.version, uptime: (now - started).rounded(), listening: socket.local.description,
-            output: output.status, profile: layouts.standard.profile.name, mode: settings(for: nil).mode,
+            output: output.status, profile: sessions.layouts.standard.profile.name,
+            mode: sessions.settings(for: nil).mode,
             sensitivity: settings.sensitivity,
             screen: settings.screen.description, packets: packets,
             drops: sessionLog.drops.merging(["overflow": socket.overflows], uniquingKeysWith: +),
@@ -135,13 +120,8 @@ package final class InputHub: @unchecked Sendable {
     }
 
     private func receive(datagram bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
-        // The record types of DTLS lie above those of the classic protocol, and its version follows.
-        if (20...23).contains(bytes.first ?? 0), bytes.count > 1, bytes[1] == 0xfe, let secureDatagrams {
-            guard !secureDatagrams(bytes, peer, now) else { return }
-            packets += 1
-            arrivals.note(peer.address)
-            return sessionLog.record(.notAuthentic, from: Sender(.dtls, from: peer), at: now)
-        }
+        // The classic protocol's types end at 4.
+        if bytes.count != ClassicPacket.size || bytes[0] > 4, offer(bytes, from: peer, at: now) { return }
         packets += 1
         do {
             let owesPong = try sessions.receive(classic: bytes, from: peer, at: now)
@@ -154,42 +134,42 @@ package final class InputHub: @unchecked Sendable {
         }
     }
 
-    private func deliver(at now: Seconds) {
-        for index in 0..<sessions.output.reports.count {
-            output.write(sessions.output.reports[index], at: now)
+    /// False if no transport knows its kind.
+    @inline(never)
+    private func offer(_ bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) -> Bool {
+        for transport in transports {
+            guard let isAuthentic = transport.receive(datagram: bytes, from: peer, at: now) else { continue }
+            if !isAuthentic {
+                packets += 1
+                arrivals.note(peer.address)
+                sessionLog.record(.notAuthentic, from: Sender(.dtls, from: peer), at: now)
+            }
+            return true
         }
-        if !sessions.output.reports.isEmpty { output.giveWay(at: now) }
+        return false
+    }
+
+    private func deliver(at now: Seconds) {
+        for output in outputs { output.deliver(&sessions.output, at: now) }
         sessions.output.clearReports()
-        if sessions.output.changedSeats != 0 { shareSeats(at: now) }
+        sessions.output.changedSeats = 0
         if !sessions.notices.isEmpty { announceNotices(at: now) }
         if !sessions.output.commandPresses.isEmpty { runCommands() }
     }
 
     // What few packets need stays out of line: the hot path's time goes into fetching its own instructions.
     @inline(never)
-    private func runCommands() { exchange(&sessions.output.commandPresses, with: []).forEach(onCommand) }
-
-    @inline(never)
-    private func shareSeats(at now: Seconds) {
-        let changed = exchange(&sessions.output.changedSeats, with: 0)
-        guard let onSeat else { return }
-        for seat in 0..<SessionTable.limit where changed >> seat & 1 == 1 {
-            onSeat(sessions.output.seats[seat], now)
+    private func runCommands() {
+        for press in exchange(&sessions.output.commandPresses, with: []) {
+            host.events.publish(.commandPressed(press))
         }
-    }
-
-    private func reconfigure(_ change: (inout SessionTable) -> Void) {
-        change(&sessions)
-        deliver(at: uptime())
-        provideDevices()
-        onChange()
     }
 
     /// Even the pointer is made only when someone wants it, because old games take it for a joystick.
     private func provideDevices() {
-        let modes = sessions.all.map(\.settings.mode) + [settings(for: nil).mode]
+        let modes = sessions.all.map(\.settings.mode) + [sessions.settings(for: nil).mode]
         let gamepads = sessions.all.compactMap(\.gamepad).sorted().map(Device.gamepad)
-        output.provide((modes.contains(.pointer) ? [.pointer] : []) + gamepads, using: workers) {
+        output.provide((modes.contains(.pointer) ? [.pointer] : []) + gamepads, using: host.workers) {
             [self] made in
             if case .gamepad(let number) = made { sessions.output.restate(gamepad: number) }
             deliver(at: uptime())
@@ -203,7 +183,7 @@ package final class InputHub: @unchecked Sendable {
         for session in sessions.all { arrivals.note(session.sender.endpoint.address) }
         armSilenceTimer(at: now)
         provideDevices()
-        onChange()
+        host.events.publish(.sessions)
     }
 
     /// Packets only move deadlines later, so they leave the timer alone: it fires early, and is set again.

@@ -40,29 +40,30 @@ private struct Note: Decodable {
 
 extension PhoneTasks {
     private static let timeoutLimit: Seconds = 120
-    /// No phone command takes longer.
-    package static let longestWait = timeoutLimit + 2 * VoiceRecording.limit
 
     /// Each service has a handler of the same name in Sources/Pages/services/services-handlers.js.
-    package func commands(log: @escaping @Sendable (String) -> Void) -> [Command] {
+    package static func commands(on phones: @escaping Provider<PhoneTasks>) -> [Command] {
         let notes = Monitor(Throttle(burst: 20, interval: 3))
         return [
             offer(
-                "vibrate", Vibration.self, takes: ["[ms]", "[pattern]"], timeout: 10, "Make a phone vibrate"),
-            offer("sound", Sound.self, takes: ["[name]"], timeout: 10, "Play a sound on a phone"),
-            offer("location", Location.self, takes: [], timeout: 60, "Ask a phone's holder for its location"),
+                on: phones, "vibrate", Vibration.self, takes: ["[ms]", "[pattern]"], timeout: 10,
+                "Make a phone vibrate"),
+            offer(on: phones, "sound", Sound.self, takes: ["[name]"], timeout: 10, "Play a sound on a phone"),
             offer(
-                "pick", Pick.self, takes: ["[kind]", "[prompt]"], timeout: 60,
+                on: phones, "location", Location.self, takes: [], timeout: 60,
+                "Ask a phone's holder for its location"),
+            offer(
+                on: phones, "pick", Pick.self, takes: ["[kind]", "[prompt]"], timeout: 60,
                 "Ask a phone's holder for a date or a time"),
             offer(
-                "record", VoiceRecording.self, takes: ["[seconds]"], timeout: 60,
+                on: phones, "record", VoiceRecording.self, takes: ["[seconds]"], timeout: 60,
                 "Record on a phone, and play it back there"),
             Command(
-                "phone.reply", right: nil, summary: "Answer a request that the calling page was sent",
+                "phone.reply", right: nil, summary: "Answer a task that the calling page was sent",
                 takes: ["id", "[result]", "[error]"]
             ) {
                 (reply: PageReply, caller) in
-                try self.reply(to: reply.id, with: reply.outcome, from: caller)
+                try phones().reply(to: reply.id, with: reply.outcome, from: caller)
                 return Empty()
             },
             Command("phone.log", right: nil, summary: "Write a message to the host's log", takes: ["message"])
@@ -71,25 +72,26 @@ extension PhoneTasks {
                 guard notes.update({ $0.admits(at: uptime()) }) else {
                     throw Failure(.busy, "Too many messages, so this one was not logged. Wait 3 seconds.")
                 }
-                log("A message from \(caller.title ?? "the command line"): \(note.message.asLine)")
+                try phones().host.log.write("A message from \(caller.id): \(note.message.asLine)")
                 return Empty()
             },
         ]
     }
 
-    private func offer<Service: PhoneService>(
-        _ name: String, _: Service.Type, takes arguments: [Command.Argument], timeout: Seconds,
+    private static func offer<Service: PhoneService>(
+        on phones: @escaping Provider<PhoneTasks>, _ name: String, _: Service.Type,
+        takes arguments: [Command.Argument], timeout: Seconds,
         _ summary: String
     ) -> Command {
         Command(
             "phone.\(name)", right: .admin, summary: summary, takes: arguments + ["[device]", "[timeout]"],
-            timeLimit: Self.longestWait
+            timeLimit: timeoutLimit + 2 * VoiceRecording.limit
         ) {
             (given: ServiceArguments<Service>, caller) -> Service.Reply in
             var service = given.service
             try service.complete()
             let time = try length(given.timeout ?? timeout, for: "timeout", upTo: Self.timeoutLimit)
-            let result = try self.ask(
+            let result = try phones().ask(
                 given.device, for: name, JSON.decode(from: JSON.bytes(service)),
                 within: time + service.duration,
                 by: caller)

@@ -1,9 +1,10 @@
 import Access
 import Basics
 import Commands
+import Events
 import Posix
 
-/// Carries requests to the phones' pages, and their replies back to the workers that wait for them.
+/// Carries tasks to the phones' pages, and their replies back to the workers that wait for them.
 package final class PhoneTasks: Sendable {
     /// Each holds a worker, and the replies and revocations need workers too.
     static let waitingLimit = 6
@@ -11,9 +12,9 @@ package final class PhoneTasks: Sendable {
     /// One connection of the phone page.
     package struct Page: Equatable, Sendable {
         package let number: Int
-        package let device: String
+        package let device: CallerID
 
-        package init(number: Int, device: String) {
+        package init(number: Int, device: CallerID) {
             self.number = number
             self.device = device
         }
@@ -30,22 +31,16 @@ package final class PhoneTasks: Sendable {
         var pending: [String: Pending] = [:]
     }
 
-    let devices: DeviceService
+    let host: HostContext
+    private let devices: DeviceService
+    private let tokens: TokenService
     private let state = Monitor(State())
-    private let isAdmin: @Sendable (_ id: String) -> Bool
-    private let send: @Sendable (Page, _ event: String, _ json: [UInt8]) -> Void
 
-    /// `isAdmin` tells whether a device or token still has that right. `send` must not wait.
-    package init(
-        devices: DeviceService, isAdmin: @escaping @Sendable (String) -> Bool,
-        send: @escaping @Sendable (Page, String, [UInt8]) -> Void
-    ) {
-        self.devices = devices
-        self.isAdmin = isAdmin
-        self.send = send
+    package init(devices: DeviceService, tokens: TokenService, host: HostContext) {
+        (self.devices, self.tokens, self.host) = (devices, tokens, host)
     }
 
-    /// Call it when a page comes or goes, and when anyone's rights change. Each request then looks again.
+    /// Call it when a page comes or goes, and when anyone's rights change. Each task then looks again.
     package func note(pages: [Page]) { state.update { $0.pages = pages } }
 
     /// Waits for the reply, so it belongs on a worker.
@@ -68,7 +63,7 @@ package final class PhoneTasks: Sendable {
             page, "request",
             try JSON.bytes(["id": .text(id), "service": .text(service), "arguments": arguments]))
         let outcome = state.wait(until: uptime() + time) { state -> Result<JSONValue, Failure>? in
-            if caller.device.map(isAdmin) == false { return .failure(Self.distrusted) }
+            if !isAdmin(caller.id) { return .failure(Self.distrusted) }
             return state.pending[id]?.outcome ?? (state.pages.contains(page) ? nil : .failure(Self.left))
         }
         if state.update({ $0.pending.removeValue(forKey: id) })?.outcome == nil {
@@ -83,7 +78,7 @@ package final class PhoneTasks: Sendable {
 
     func reply(to id: String, with outcome: Result<JSONValue, Failure>, from caller: Caller) throws {
         try state.update { state in
-            guard let task = state.pending[id], task.page.device == caller.device,
+            guard let task = state.pending[id], task.page.device == caller.id,
                 task.outcome == nil
             else { throw Failure(.notFound, "No request with that id is waiting for this device.") }
             state.pending[id]?.outcome = outcome
@@ -91,14 +86,10 @@ package final class PhoneTasks: Sendable {
     }
 
     /// A device's newest page is asked, since an older one may be what it left behind on another network.
-    private func choose(_ device: String?, among pages: [Page], for caller: Caller) throws(Failure) -> Page {
-        if let page = pages.last(where: { $0.device == device ?? caller.device }) { return page }
-        if let device {
-            guard let known = devices.device(device) else {
-                throw Failure(
-                    .notFound,
-                    "No paired device has the id \(device.quoted). 'tiltwire devices list' shows them.")
-            }
+    private func choose(_ device: String?, among pages: [Page], for caller: Caller) throws -> Page {
+        let named = try device.map(devices.device(spelt:))
+        if let page = pages.last(where: { $0.device == named?.id ?? caller.id }) { return page }
+        if let known = named {
             throw Failure(
                 .phoneLeft,
                 "\(known.name.quoted) does not have the page in view. Open it there, and try again.")
@@ -108,10 +99,18 @@ package final class PhoneTasks: Sendable {
         }
         guard pages.allSatisfy({ $0.device == page.device }) else {
             let choices = devices.all.filter { device in pages.contains { $0.device == device.id } }
-                .map { "\"\($0.id)\" (\($0.name.quoted))" }.joined(separator: ", ")
+                .map { "\"\($0.idText)\" (\($0.name.quoted))" }.joined(separator: ", ")
             throw Failure(.badArguments, "Several phones are connected. Give 'device' one of: \(choices).")
         }
         return page
+    }
+
+    private func isAdmin(_ id: CallerID) -> Bool {
+        id == .owner || (devices.device(id)?.rights ?? tokens.token(id)?.rights ?? []).allow(.admin)
+    }
+
+    private func send(_ page: Page, _ event: String, _ json: [UInt8]) {
+        host.events.post(.pageEvent(event, json: json, device: page.device, page: page.number))
     }
 
     private static let left = Failure(

@@ -43,16 +43,16 @@ private struct ProfileEdit: Decodable {
 }
 
 extension ProfileLibrary {
-    /// The two functions drop a device's own setting, which would hide that of the
-    /// profile that it has just chosen or edited.
-    package func commands(
-        forgetMode: @escaping @Sendable (Int) throws -> Void,
-        forgetSensitivity: @escaping @Sendable (Int) throws -> Void
+    /// `forget` drops a device's own mode or sensitivity, which would hide that of the profile that it has just chosen
+    /// or edited.
+    package static func commands(
+        on service: @escaping Provider<ProfileLibrary>,
+        forget: @escaping @Sendable (DeviceID, _ mode: Bool, _ sensitivity: Bool) throws -> Void
     ) -> [Command] {
         [
-            Command("profile.list", right: .control, summary: "List the profiles", worksOffline: true) {
+            Command("profile.list", right: .control, summary: "List the profiles", worksOffline: .onOwnData) {
                 (_: Empty, _) in
-                let profiles = self.current
+                let profiles = try service().current
                 let active = profiles.hosts
                 return profiles.all.map {
                     ListedProfile(
@@ -61,43 +61,46 @@ extension ProfileLibrary {
             },
             Command(
                 "profile.get", right: .control, summary: "A profile, by default the caller's",
-                takes: ["[name]"], worksOffline: true
+                takes: ["[name]"], worksOffline: .onOwnData
             ) {
                 (given: ProfileName, caller) in
-                let named = try given.name.map(self.current.named)?.layout()
-                return (named ?? self.layout(for: caller.player)).json(for: caller.rights)
+                let library = try service()
+                let named = try given.name.map(library.current.named)?.layout()
+                return (named ?? library.layout(for: caller.device)).json(for: caller.rights)
             },
             Command(
                 "profile.options", right: .control, summary: "The keys, settings and limits of profiles",
-                worksOffline: true
+                worksOffline: .onOwnData
             ) { (_: Empty, _) in
                 Self.options
             },
             Command(
                 "profile.import", right: .control, summary: "Store a profile under its name",
-                takes: ["profile"], worksOffline: true
+                takes: ["profile"], worksOffline: .onOwnData
             ) {
                 (given: ProfileImport, caller) in
+                let library = try service()
                 let profile = try Profile(json: given.profile)
                 if caller.isAdmin, profile.holdsCommand, given.profile.hidesArguments {
                     throw Failure(
                         .badArguments,
                         "This copy lacks its commands' arguments. Get it again with the admin right.")
                 }
-                let outcome = try self.change { try $0.store(profile, by: caller) }
-                if outcome.change != "unchanged" { self.note(outcome.name, outcome.change, by: caller) }
+                let outcome = try library.change { try $0.store(profile, by: caller) }
+                if outcome.change != "unchanged" { library.note(outcome.name, outcome.change, by: caller) }
                 return outcome
             },
             Command(
                 "profile.save", right: .control,
                 summary: "Change the caller's profile, unless someone else has",
-                takes: ["profile", "revision"], worksOffline: true
+                takes: ["profile", "revision"], worksOffline: .onOwnData
             ) {
                 (given: ProfileEdit, caller) in
+                let library = try service()
                 let profile = try Profile(json: given.profile)
-                let (before, saved) = try self.change {
+                let (before, saved) = try library.change {
                     (
-                        $0.layout(for: caller.player),
+                        $0.layout(for: caller.device),
                         try $0.edit(
                             profile, from: given.revision, sawArguments: !given.profile.hidesArguments,
                             by: caller)
@@ -105,62 +108,68 @@ extension ProfileLibrary {
                 }
                 let (old, new) = (before.profile.name, saved.profile.name)
                 if saved !== before {
-                    self.note(old, new == old ? "edited" : "edited as \(new.quoted)", by: caller)
+                    library.note(old, new == old ? "edited" : "edited as \(new.quoted)", by: caller)
                 }
-                if let player = caller.player {
-                    if profile.mode != before.profile.mode { try forgetMode(player) }
-                    if profile.sensitivity != before.profile.sensitivity { try forgetSensitivity(player) }
+                if let device = caller.device {
+                    try forget(
+                        device, profile.mode != before.profile.mode,
+                        profile.sensitivity != before.profile.sensitivity)
                 }
                 return saved.json(for: caller.rights)
             },
             Command(
                 "profile.use", right: .control, summary: "Make a profile the host's", takes: ["name"],
-                worksOffline: true
+                worksOffline: .onOwnData
             ) {
                 (given: ProfileName, caller) in
-                let layout = try self.change { try $0.use(given.requiredName(), by: caller) }
-                self.note(layout.profile.name, "made the host's", by: caller)
+                let library = try service()
+                let layout = try library.change { try $0.use(given.requiredName(), by: caller) }
+                library.note(layout.profile.name, "made the host's", by: caller)
                 return layout.json(for: caller.rights)
             },
             Command(
                 "profile.choose", right: .control,
                 summary: "Give a device its own profile, or without a name the host's",
-                takes: ["[name]", "[device]"], worksOffline: true
+                takes: ["[name]", "[device]"], worksOffline: .onOwnData
             ) {
                 (given: ProfileName, caller) in
-                let player = try self.player(named: given.device, by: caller)
-                let layout = try self.change { profiles in
-                    profiles.choices[player] = try given.name.map(profiles.named)?.layout().profile.name
-                    return profiles.layout(for: player)
+                let library = try service()
+                let device = try library.device(named: given.device, by: caller)
+                let layout = try library.change { profiles in
+                    profiles.choices[device] = try given.name.map(profiles.named)?.layout().profile.name
+                    return profiles.layout(for: device)
                 }
                 let whose = given.name == nil ? ", as the host's," : ""
-                self.note(layout.profile.name, "chosen\(whose) for device \(player)", by: caller)
-                try forgetMode(player)
+                library.note(layout.profile.name, "chosen\(whose) for device \(device)", by: caller)
+                try forget(device, true, false)
                 return layout.json(for: caller.rights)
             },
             Command(
                 "profile.delete", right: .control, summary: "Delete a saved profile", takes: ["name"],
-                worksOffline: true
+                worksOffline: .onOwnData
             ) {
                 (given: ProfileName, caller) in
-                let name = try self.change { try $0.delete(given.requiredName(), by: caller) }
-                self.note(name, "deleted", by: caller)
+                let library = try service()
+                let name = try library.change { try $0.delete(given.requiredName(), by: caller) }
+                library.note(name, "deleted", by: caller)
                 return Empty()
             },
         ]
     }
 
     private func note(_ name: String, _ deed: String, by caller: Caller) {
-        log("Profile \(name.quoted) was \(deed)\(caller.attribution).")
+        host?.log.write("Profile \(name.quoted) was \(deed)\(caller.attribution).")
     }
 
-    private func player(named id: String?, by caller: Caller) throws -> Int {
-        try caller.needsAdmin(to: id == nil || id == caller.device ? nil : "Choosing for another device")
-        guard let player = (id ?? caller.device).flatMap({ Int($0) }), try database.hasDevice(player) else {
+    private func device(named id: String?, by caller: Caller) throws -> Int {
+        let named = id.map { DeviceID($0) } ?? caller.device
+        try caller.needsAdmin(
+            to: id == nil || (named != nil && named == caller.device) ? nil : "Choosing for another device")
+        guard let device = named, try database.hasDevice(device) else {
             throw Failure(
                 .notFound, "Give 'device' the id of a paired device. 'tiltwire devices list' shows them.")
         }
-        return player
+        return device
     }
 
     private static var options: JSONValue {

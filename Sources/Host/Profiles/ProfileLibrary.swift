@@ -1,4 +1,5 @@
 import Basics
+import Events
 import Posix
 import Sessions
 import Store
@@ -9,23 +10,16 @@ package final class ProfileLibrary: Sendable {
     private static let startingTime: Seconds = 0.05
 
     let database: Database
-    let log: @Sendable (String) -> Void
+    let host: HostContext?
     /// Held while saving, so changes take turns and are announced in order.
     private let profiles = Monitor(ProfileSet())
-    private let warn: @Sendable (String) -> Void
-    private let onChange: (@Sendable (Layouts) -> Void)?
 
-    /// `startingWith` takes the place of the host's saved choice, until another is made. Without `onChange`
+    /// `startingWith` takes the place of the host's saved choice, until another is made. Without a host
     /// nobody plays, so no profile is parsed until a command needs it.
     package init(
-        database: Database, startingWith name: String? = nil,
-        log: @escaping @Sendable (String) -> Void = { _ in }, warn: @escaping @Sendable (String) -> Void,
-        onChange: (@Sendable (Layouts) -> Void)? = nil
+        database: Database, startingWith name: String? = nil, host: HostContext? = nil
     ) throws {
-        self.database = database
-        self.log = log
-        self.warn = warn
-        self.onChange = onChange
+        (self.database, self.host) = (database, host)
         try profiles.update { profiles in
             profiles = try load()
             profiles.choiceForThisRun = try name.map(profiles.named)?.layout().profile.name
@@ -44,7 +38,7 @@ package final class ProfileLibrary: Sendable {
             loaded.choiceForThisRun = profiles.choiceForThisRun.flatMap(loaded.find)?.name
             try readChosen(on: loaded)
             profiles = loaded
-            onChange?(profiles.layouts)
+            host?.events.publish(.layouts(profiles.layouts))
         }
     }
 
@@ -54,7 +48,7 @@ package final class ProfileLibrary: Sendable {
             let wasUnread =
                 device.flatMap { profiles.choices[$0] }.flatMap(profiles.find)?.layoutSoFar === Layout.unread
             let layout = profiles.layout(for: device)
-            if wasUnread { onChange?(profiles.layouts) }
+            if wasUnread { host?.events.publish(.layouts(profiles.layouts)) }
             return layout
         }
     }
@@ -87,7 +81,7 @@ package final class ProfileLibrary: Sendable {
                 }
             }
             before = after
-            onChange?(after.layouts)
+            host?.events.publish(.layouts(after.layouts))
             return value
         }
     }
@@ -96,13 +90,15 @@ package final class ProfileLibrary: Sendable {
         var loaded = ProfileSet(choices: try database.profileChoices())
         for (name, controls, owner, disguise) in try database.savedProfiles() {
             loaded.owners[name] = owner
-            loaded.saved[name] = LazyProfile(name, controls: controls) { [database, warn] in
+            loaded.saved[name] = LazyProfile(name, controls: controls) { [database, host] in
                 do {
                     return try database.file(ofProfile: name).map {
                         try Layout(stored: $0, disguise: UInt32(truncatingIfNeeded: disguise))
                     }
                 } catch {
-                    warn("The saved profile \(name.quoted) cannot be read, and is left as it is. \(error)")
+                    let warning =
+                        "The saved profile \(name.quoted) cannot be read, and is left as it is. \(error)"
+                    host?.log.warn(warning) ?? Console.messages.print(warning)
                     return nil
                 }
             }
@@ -112,7 +108,7 @@ package final class ProfileLibrary: Sendable {
 
     /// A device must find its profile parsed when it connects, because the input loop cannot do that.
     private func readChosen(on loaded: ProfileSet) throws {
-        guard let onChange else { return }
+        guard let events = host?.events else { return }
         var unread = Set(loaded.choices.values).compactMap(loaded.find)
         let deadline = uptime() + Self.startingTime
         while uptime() < deadline, let next = unread.popLast() { _ = try? next.layout() }
@@ -120,7 +116,8 @@ package final class ProfileLibrary: Sendable {
         try spawnThread(named: "profiles") { [self, unread] in
             for next in unread {
                 _ = try? next.layout()
-                profiles.update { onChange($0.layouts) }
+                // It must not wait for the loop, which may still need this lock in order to start.
+                profiles.update { events.post(.layouts($0.layouts)) }
             }
         }
     }

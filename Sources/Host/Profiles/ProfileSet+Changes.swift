@@ -29,8 +29,8 @@ extension ProfileSet {
     mutating func edit(_ edited: Profile, from revision: UInt32, sawArguments: Bool, by caller: Caller) throws
         -> Layout
     {
-        try caller.needsAdmin(to: caller.player == nil ? "Editing the host's profile" : nil)
-        let current = layout(for: caller.player)
+        try caller.needsAdmin(to: caller.device == nil ? "Editing the host's profile" : nil)
+        let current = layout(for: caller.device)
         let name = current.profile.name
         guard current.revision == revision else {
             throw Failure(
@@ -52,7 +52,7 @@ extension ProfileSet {
         }
         let layout = try put(profile, owner: caller.guest)
         guard profile.name != name else { return layout }
-        if let player = caller.player, !caller.isAdmin || choices[player] != nil {
+        if let player = caller.device, !caller.isAdmin || choices[player] != nil {
             choices[player] = profile.name
         } else if choiceForThisRun != nil {
             choiceForThisRun = profile.name
@@ -104,7 +104,7 @@ extension ProfileSet {
     private func isHosts(_ name: String) -> Bool { choices[Self.host] == name || choiceForThisRun == name }
 
     private func isChosen(_ name: String, besides caller: Caller) -> Bool {
-        choices.contains { $0.value == name && $0.key != Self.host && $0.key != caller.player }
+        choices.contains { $0.value == name && $0.key != Self.host && $0.key != caller.device }
     }
 }
 
@@ -129,8 +129,12 @@ extension Profile {
 extension Caller {
     var isAdmin: Bool { rights.allow(.admin) }
 
-    /// Whose a profile becomes when this caller saves it.
-    fileprivate var guest: String? { isAdmin ? nil : device }
+    /// Whose a profile becomes when this caller saves it, as the database spells it.
+    fileprivate var guest: String? {
+        guard !isAdmin else { return nil }
+        if case .token(let number, _) = id { return "token-\(number)" }
+        return device.map(String.init)
+    }
 
     /// Nil is a deed that anyone may do.
     func needsAdmin(to deed: String?) throws(Failure) {

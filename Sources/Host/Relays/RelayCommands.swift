@@ -8,11 +8,11 @@ extension RelayService {
     /// Without the admin right, naming a relay by its address is `forbidden`.
     private static let addressFields = ["host", "uid"]
 
-    package var commands: [Command] {
+    package static func commands(on service: @escaping Provider<RelayService>) -> [Command] {
         [
             Command(
                 "relay.scan", right: .admin, summary: "List a Brick Daemon's devices",
-                takes: ["host", "[port]", "[secret]"], worksOffline: true, timeLimit: Self.timeLimit
+                takes: ["host", "[port]", "[secret]"], worksOffline: .onOwnRelays, timeLimit: timeLimit
             ) {
                 (scan: RelayArguments.Scan, _) in
                 try ScannedDevice.scan(BrickDaemon(host: scan.host, port: scan.port, secret: scan.secret))
@@ -22,70 +22,76 @@ extension RelayService {
                 takes: [
                     "name", "host", "uid", "[port]", "[channel]", "[ms]", "[cooldownMs]", "[secret]",
                     "[replace]",
-                ], worksOffline: true, timeLimit: Self.timeLimit
+                ], worksOffline: .onOwnRelays, timeLimit: timeLimit
             ) {
                 (new: RelayArguments.Add, caller) in
-                try self.catalog.add(new) { _ = try DaemonConnection(to: $0.daemon, uid: $0.uid) }
-                self.log("Saved the relay \(new.name.quoted)\(caller.attribution).")
-                return try self.announce(new.name)
+                let relays = try service()
+                try relays.catalog.add(new) { _ = try DaemonConnection(to: $0.daemon, uid: $0.uid) }
+                relays.log("Saved the relay \(new.name.quoted)\(caller.attribution).")
+                return try relays.announce(new.name)
             },
             Command(
                 "relay.remove", right: .admin, summary: "Forget a saved relay", takes: ["name"],
-                worksOffline: true
+                worksOffline: .onOwnRelays
             ) {
                 (relay: RelayArguments.Name, caller) in
-                try self.catalog.database.remove(self.catalog.find(relay.name))
-                self.log("Removed the relay \(relay.name.quoted)\(caller.attribution).")
-                try self.reconcile()
-                self.onChange()
+                let relays = try service()
+                try relays.catalog.database.remove(relays.catalog.find(relay.name))
+                relays.log("Removed the relay \(relay.name.quoted)\(caller.attribution).")
+                try relays.reconcile()
+                relays.onChange()
                 return relay
             },
             Command(
                 "relay.connect", right: .admin, summary: "Keep a relay connected, and try at once",
-                takes: ["name"], worksOffline: true
+                takes: ["name"], worksOffline: .onOwnRelays
             ) {
                 (relay: RelayArguments.Name, caller) in
-                let entry = try self.keepConnected(true, relay.name)
-                self.log("Keeping the relay \(relay.name.quoted) connected\(caller.attribution).")
+                let relays = try service()
+                let entry = try relays.keepConnected(true, relay.name)
+                relays.log("Keeping the relay \(relay.name.quoted) connected\(caller.attribution).")
                 return entry
             },
             Command(
                 "relay.disconnect", right: .admin, summary: "Stop keeping a relay connected", takes: ["name"],
-                worksOffline: true
+                worksOffline: .onOwnRelays
             ) {
                 (relay: RelayArguments.Name, caller) in
-                let entry = try self.keepConnected(false, relay.name)
-                self.log("No longer keeping the relay \(relay.name.quoted) connected\(caller.attribution).")
+                let relays = try service()
+                let entry = try relays.keepConnected(false, relay.name)
+                relays.log("No longer keeping the relay \(relay.name.quoted) connected\(caller.attribution).")
                 return entry
             },
             Command(
                 "relay.set", right: .admin, summary: "Close or open a relay until further notice",
-                takes: ["on", "[name]", "[channel]"], refusesItself: Self.addressFields, effect: .switches,
-                worksOffline: true, timeLimit: Self.timeLimit
+                takes: ["on", "[name]", "[channel]"], refusesItself: addressFields, effect: .switches,
+                worksOffline: .onOwnRelays, timeLimit: timeLimit
             ) {
                 (use: RelayArguments.Use, caller) in
                 guard let on = use.on else {
                     throw Failure(.badArguments, "The field 'on' is missing. Give true or false.")
                 }
-                return try self.perform(.set(on: on), use, for: caller)
+                return try service().perform(.set(on: on), use, for: caller)
             },
             Command(
                 "relay.pulse", right: .relay, summary: "Close a relay for its duration",
-                takes: ["[name]", "[channel]", "[ms]"], refusesItself: Self.addressFields, effect: .toggles,
-                worksOffline: true, timeLimit: Self.timeLimit
+                takes: ["[name]", "[channel]", "[ms]"], refusesItself: addressFields, effect: .toggles,
+                worksOffline: .onOwnRelays, timeLimit: timeLimit
             ) {
-                try self.perform(.pulse, $0, for: $1)
+                try service().perform(.pulse, $0, for: $1)
             },
             Command(
                 "relay.status", right: .relay, summary: "Ask a relay whether it is closed",
-                takes: ["[name]", "[channel]"], refusesItself: Self.addressFields, worksOffline: true,
-                timeLimit: Self.timeLimit
+                takes: ["[name]", "[channel]"], refusesItself: addressFields, worksOffline: .onOwnRelays,
+                timeLimit: timeLimit
             ) {
-                try self.perform(.status, $0, for: $1)
+                try service().perform(.status, $0, for: $1)
             },
-            Command("relay.list", right: .relay, summary: "List the saved relays", worksOffline: true) {
+            Command("relay.list", right: .relay, summary: "List the saved relays", worksOffline: .onOwnRelays)
+            {
                 (_: Empty, caller) in
-                try self.reconcile().map { self.entry($0, forAdmin: caller.rights.allow(.admin)) }
+                let relays = try service()
+                return try relays.reconcile().map { relays.entry($0, forAdmin: caller.rights.allow(.admin)) }
             },
         ]
     }

@@ -135,5 +135,5 @@ extension RelayOperation.Action {
 }
 
 extension Caller {
-    fileprivate var mention: String { title.map { " for \($0)" } ?? "" }
+    fileprivate var mention: String { id == .owner ? "" : " for \(id)" }
 }

@@ -22,11 +22,11 @@ extension AdminConnection {
         }
     }
 
-    /// The host that is to run `command`. Nil if it is to run here, on the user's own data, where no host can then
+    /// The host that is to run a command. Nil if it is to run here, on the user's own data, where no host can then
     /// start until this process ends.
-    package static func find(for command: String) throws -> AdminConnection? {
+    package static func find(prefersOwnRelays: Bool = false) throws -> AdminConnection? {
         repeat {
-            let host = try find(isAboutRelays: command.hasPrefix("relay.")) {
+            let host = try find(isAboutRelays: prefersOwnRelays) {
                 remark("Using your own data. \($0)")
             }
             if let host { return host }
@@ -48,14 +48,14 @@ extension AdminConnection {
     }
 
     /// For commands that mean nothing without a host.
-    package static func required() throws -> AdminConnection {
+    package static func required(hint: String = "") throws -> AdminConnection {
         var obstacle = ""
         if let connection = try find(isAboutRelays: false, passedOver: { obstacle = " " + $0 }) {
             return connection
         }
         throw Failure(
             .unreachable,
-            "No host is running on the data folder \(DataFolder.current.path.printable). "
+            "No host is running on the data folder \(DataFolder.current.path.printable).\(hint) "
                 + "Start one with 'tiltwire host'.\(obstacle)")
     }
 

@@ -37,7 +37,7 @@ package struct AdminConnection {
 
     init(toSystemService socket: Descriptor) { self.socket = socket }
 
-    /// The host does not begin the command after `startWithin`. `ifUnanswered` is thrown if the request has
+    /// The host does not begin the command after `startWithin`. `ifUnanswered` is thrown if the call has
     /// left and no answer came back within `answerWithin`, in which case the command may have run.
     package func call<Reply: Decodable>(
         _ command: String, _ arguments: some Encodable = Empty(), startWithin: Seconds = 3,
@@ -47,10 +47,10 @@ package struct AdminConnection {
             cure: "Check that it is not stopped.")
     ) throws -> Reply {
         let start = uptime()
-        let request = AdminMessage.Call(
+        let message = AdminMessage.Call(
             command: command, arguments: String(decoding: try JSON.bytes(arguments), as: UTF8.self),
             deadline: start + startWithin)
-        let line = try JSON.bytes(request) + [AdminMessage.terminator]
+        let line = try JSON.bytes(message) + [AdminMessage.terminator]
         guard line.count <= AdminMessage.callLimit else {
             throw Failure(.badArguments, "The command is larger than \(AdminMessage.callLimit) bytes.")
         }

@@ -1,8 +1,8 @@
 import Basics
 
-/// What crosses the control socket: one request and one answer per connection, each a line of JSON.
+/// What crosses the admin socket: one call and one answer per connection, each a line of JSON.
 package enum AdminMessage {
-    /// The longest request, in bytes.
+    /// The longest call, in bytes.
     package static let callLimit = 1 << 20
     package static let terminator = UInt8(ascii: "\n")
 
@@ -19,10 +19,7 @@ package enum AdminMessage {
         let error: Failure?
     }
 
-    package static func answer(_ outcome: Result<[UInt8], Failure>) throws -> [UInt8] {
-        switch outcome {
-        case .success(let json): Array(#"{"result":"#.utf8) + json + Array("}".utf8) + [terminator]
-        case .failure(let failure): try JSON.bytes(["error": failure]) + [terminator]
-        }
+    package static func answer(_ outcome: Result<[UInt8], Failure>) -> [UInt8] {
+        JSON.object(outcome: outcome) + [terminator]
     }
 }

@@ -22,7 +22,7 @@ extension Subcommand {
             exit(0)
         } catch {
             let failure = Failure(wrapping: error)
-            if wantsJSON { try? Console.output.print(JSON.text(["error": failure])) }
+            if wantsJSON { Console.output.print(failure.report) }
             Console.messages.print("\(Console.messages.styled("\(name):", .red)) \(failure.message)")
             exit(failure.code.exitStatus)
         }

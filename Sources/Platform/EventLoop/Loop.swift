@@ -1,13 +1,16 @@
 import Basics
 import CEngine
+import Glibc
 import Posix
 
-/// The input loop. Only `post` and `call` may be used from other threads.
+/// The input loop, which runs on the thread that made it. Only `post` and `call` may be used from other threads.
 ///
 /// Classes that belong to the loop are `@unchecked Sendable`, so that other threads can name them in a job.
+/// Each of their entry points that is not on a packet's path calls `requireOwnThread`.
 package final class Loop: @unchecked Sendable {
     /// The `tw_loop *`.
     package let handle: OpaquePointer
+    private let thread = pthread_self()
     private let jobs = Monitor<[@Sendable () -> Void]>([])
     private var wakeup: Watcher!
 
@@ -25,7 +28,18 @@ package final class Loop: @unchecked Sendable {
     /// The `struct ev_loop *`, for C code that adds watchers of its own.
     package var raw: OpaquePointer { tw_loop_libev(handle) }
 
-    package func run() { tw_loop_run(handle) }
+    package var isOwnThread: Bool { pthread_equal(pthread_self(), thread) != 0 }
+
+    /// Ending the process removes the virtual devices, so unlike a race or a deadlock it leaves no key down.
+    package func requireOwnThread() {
+        precondition(isOwnThread, "The loop's state was touched from another thread")
+    }
+
+    package func run() {
+        requireOwnThread()
+        tw_loop_run(handle)
+    }
+
     package func stop() { tw_loop_stop(handle) }
 
     /// Runs the job on the loop, soon and in the order given.
@@ -34,8 +48,9 @@ package final class Loop: @unchecked Sendable {
         tw_wake(wakeup.handle)
     }
 
-    /// Runs the job on the loop and waits for its result, so it must never be called on the loop.
+    /// Runs the job on the loop and waits for its result.
     package func call<Value: Sendable>(_ job: @escaping @Sendable () throws -> Value) throws -> Value {
+        precondition(!isOwnThread, "The loop would wait for itself")
         let outcome = Monitor<Result<Value, any Error>?>(nil)
         post {
             let result = Result(catching: job)

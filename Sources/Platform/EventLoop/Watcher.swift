@@ -6,12 +6,14 @@ import Posix
 /// it is kept. The action may drop the watcher.
 package final class Watcher {
     private(set) var handle: OpaquePointer!
+    private unowned let loop: Loop
     private let action: () -> Void
     /// Held so that it cannot be closed while the loop still polls it.
     private var watched: Descriptor?
 
     package init(on loop: Loop, _ action: @escaping () -> Void) {
-        self.action = action
+        loop.requireOwnThread()
+        (self.loop, self.action) = (loop, action)
         handle = tw_watcher_create(
             loop.handle,
             { context in
@@ -25,6 +27,7 @@ package final class Watcher {
     package var isActive: Bool { tw_watcher_is_active(handle) }
 
     package func watch(readable descriptor: Descriptor) {
+        loop.requireOwnThread()
         tw_watch_descriptor(handle, descriptor.raw, false)
         watched = descriptor
     }
@@ -32,9 +35,13 @@ package final class Watcher {
     package func watch(signal number: Int32) { tw_watch_signal(handle, number) }
 
     /// Fires once.
-    package func watch(timeout: Seconds) { tw_watch_timeout(handle, max(timeout, 0)) }
+    package func watch(timeout: Seconds) {
+        loop.requireOwnThread()
+        tw_watch_timeout(handle, max(timeout, 0))
+    }
 
     package func stop() {
+        loop.requireOwnThread()
         tw_watcher_stop(handle)
         watched = nil
     }

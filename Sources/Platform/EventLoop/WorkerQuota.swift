@@ -3,6 +3,7 @@ import Basics
 /// Hands work to a share of the workers. The shares leave enough of them that the command line can always
 /// revoke a device. It belongs to the loop.
 package final class WorkerQuota: @unchecked Sendable {
+    /// It travels with the work, and is opened only once it is back on the loop.
     private struct LoopBound<Value>: @unchecked Sendable {
         let value: Value
     }
@@ -10,7 +11,7 @@ package final class WorkerQuota: @unchecked Sendable {
     private let loop: Loop
     private let workers: Workers
     private let limit: Int
-    private var owners: [String] = []
+    private var owners: [AnyHashable] = []
 
     /// One owner may have half of `limit`.
     package init(limit: Int, loop: Loop, workers: Workers) {
@@ -21,11 +22,12 @@ package final class WorkerQuota: @unchecked Sendable {
 
     /// `finish` is called once, on the loop.
     package func run<Value: Sendable>(
-        for owner: String, _ work: @escaping @Sendable () throws -> Value,
+        for owner: some Hashable & Sendable, _ work: @escaping @Sendable () throws -> Value,
         finish: @escaping (Result<Value, Failure>) -> Void
     ) {
+        loop.requireOwnThread()
         let finish = LoopBound(value: finish)
-        let hasRoom = owners.count < limit && owners.count { $0 == owner } < limit / 2
+        let hasRoom = owners.count < limit && owners.count { $0 == AnyHashable(owner) } < limit / 2
         let hasStarted =
             hasRoom
             && workers.submit { [self] in

@@ -1,6 +1,8 @@
+import Basics
+
 /// A paired device as it is stored.
 package struct SavedDevice: Sendable {
-    package let id: String
+    package let id: DeviceID
     package var name: String
     package var rights: [String]
     /// In seconds since 1970.
@@ -17,7 +19,7 @@ package struct SavedDevice: Sendable {
     package var pointerSensitivity: Double?
 
     package init(
-        id: String, name: String, rights: [String], pairedAt: Int, keyHash: [UInt8]?, nativeKey: [UInt8]?,
+        id: DeviceID, name: String, rights: [String], pairedAt: Int, keyHash: [UInt8]?, nativeKey: [UInt8]?,
         mode: String?, sensitivity: Double?, pointerWidth: Double?, pointerHeight: Double?,
         pointerSensitivity: Double?
     ) {
@@ -69,12 +71,12 @@ extension Database {
     }
 
     /// Ignores the device's id, and returns one that no device has had before.
-    package func add(_ device: SavedDevice) throws -> String {
+    package func add(_ device: SavedDevice) throws -> DeviceID {
         try rows(
             "INSERT INTO devices (name, rights, paired_at, key_hash, native_key) VALUES (?, ?, ?, ?, ?) RETURNING id",
             device.name, device.rights.joined(separator: ","), device.pairedAt, device.keyHash,
             device.nativeKey
-        ) { $0[0] as String }[0]
+        ) { $0[0] as DeviceID }[0]
     }
 
     /// Never brings a removed device back.

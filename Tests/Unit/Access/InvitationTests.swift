@@ -5,7 +5,7 @@ import Testing
 @testable import Access
 
 struct InvitationTests {
-    @Test(arguments: [(Invitation.Purpose.device, 600.0), (.dashboard(sponsor: nil), 60)])
+    @Test(arguments: [(Invitation.Purpose.device, 600.0), (.dashboard(sponsor: .owner), 60)])
     func aLinkExpires(purpose: Invitation.Purpose, lifetime: Seconds) throws {
         var open = Invitations()
         let link = open.add(rights: [.admin], purpose: purpose, at: 1000)
@@ -22,7 +22,7 @@ struct InvitationTests {
 
     @Test func aDashboardHasNoCode() {
         var open = Invitations()
-        let link = open.add(rights: [.admin], purpose: .dashboard(sponsor: nil), at: 0)
+        let link = open.add(rights: [.admin], purpose: .dashboard(sponsor: .owner), at: 0)
         #expect(throws: Failure.self) { try open.find(.code(link.code), at: 0) }
     }
 

@@ -13,7 +13,9 @@ private let router = Router([
 private func call(_ name: String, _ json: String, rights: Set<Right> = [.relay], at now: Seconds = 0)
     -> String
 {
-    switch router.call(name, json: Array(json.utf8), from: Caller(rights: rights, deadline: 3), at: now) {
+    switch router.call(
+        name, json: Array(json.utf8), from: Caller(.owner, rights: rights, givenAt: 0), at: now)
+    {
     case .success(let reply): String(decoding: reply, as: UTF8.self)
     case .failure(let failure): "\(failure.code.rawValue): \(failure.message)"
     }

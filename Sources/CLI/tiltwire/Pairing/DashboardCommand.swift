@@ -1,5 +1,4 @@
 import Access
-import AdminSocket
 import Arguments
 import Basics
 import Glibc
@@ -9,7 +8,7 @@ let dashboardCommand = Subcommand(
     "dashboard", "Open the running host's dashboard in a browser, and print its link",
     options: [Option("--no-open", help: "Only print the link"), .json], examples: ["tiltwire dashboard"]
 ) { invocation in
-    let offer: DashboardOffer = try AdminConnection.required().call("dashboard")
+    let offer: DashboardOffer = try call("dashboard")
     guard !invocation.has("--json") else { return try Console.result(JSON.text(offer)) }
     try Console.result(offer.url)
     let hasDesktop = environment("DISPLAY") != nil || environment("WAYLAND_DISPLAY") != nil

@@ -11,7 +11,7 @@ let devicesCommand = Subcommand(
         Subcommand(
             "list", "List the paired devices", options: [.json], examples: ["tiltwire devices list --json"]
         ) {
-            let devices: [ListedDevice] = try callDevices("devices.list", Empty())
+            let devices: [ListedDevice] = try call("devices.list")
             if $0.has("--json") {
                 try Console.result(JSON.text(devices))
             } else if devices.isEmpty {
@@ -25,14 +25,14 @@ let devicesCommand = Subcommand(
             operands: ["ID", "RIGHT,..."], examples: ["tiltwire devices grant 3 control,relay"]
         ) {
             let (id, rights) = ($0.operands[0], try rightNames(in: $0.operands[1]))
-            let _: Empty = try callDevices("devices.grant", DeviceArguments(id: id, rights: rights))
+            let _: Empty = try call("devices.grant", DeviceArguments(id: id, rights: rights))
             Console.messages.print("Device \(id.printable) now has \(rights.joined(separator: ", ")).")
         },
         Subcommand(
             "revoke", "Unpair a device at once, and void the open pairing links", operands: ["ID"],
             examples: ["tiltwire devices revoke 3"]
         ) {
-            let _: Empty = try callDevices("devices.revoke", DeviceArguments(id: $0.operands[0]))
+            let _: Empty = try call("devices.revoke", DeviceArguments(id: $0.operands[0]))
             Console.messages.print("Revoked device \($0.operands[0].printable).")
         },
     ])
@@ -43,8 +43,4 @@ private func row(_ device: ListedDevice) -> [String] {
         device.id, device.rights.map(\.rawValue).joined(separator: ","), day,
         device.connected ? "connected" : "away", device.name.printable,
     ]
-}
-
-private func callDevices<Reply: Decodable>(_ command: String, _ arguments: some Encodable) throws -> Reply {
-    try callStored(command, arguments) { try DeviceService(database: $0).commands }
 }

@@ -1,5 +1,4 @@
 import Access
-import AdminSocket
 import Arguments
 import Basics
 import Commands
@@ -16,7 +15,7 @@ let pairCommand = Subcommand(
     examples: ["tiltwire pair", "tiltwire pair --can relay"]
 ) { invocation in
     let arguments = PairArguments(rights: try invocation.text("--can").map(rightNames))
-    let offer: PairingOffer = try AdminConnection.required().call("pair", arguments)
+    let offer: PairingOffer = try call("pair", arguments)
     try Console.result(
         invocation.has("--json") ? JSON.text(offer) : offer.text(inColour: Console.output.takesColour))
 }

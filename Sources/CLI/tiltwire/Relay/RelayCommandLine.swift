@@ -1,17 +1,11 @@
-import AdminSocket
 import Arguments
 import Basics
-import Commands
 import Posix
 import Relays
-import Store
 import Tinkerforge
 
 /// Carries out one `tiltwire relay` command. Saved relays go through the running host, if there is one.
 struct RelayCommandLine {
-    /// Longer than the host's own limit for a command, so that its verdict arrives.
-    private static let hostPatience: Seconds = 5.7
-
     private let invocation: Invocation
     private let wantsJSON: Bool
 
@@ -44,7 +38,7 @@ struct RelayCommandLine {
     }
 
     func list() throws {
-        let entries: [RelayEntry] = try call("relay.list", Empty())
+        let entries: [RelayEntry] = try call("relay.list")
         try show(entries, as: RelayText.list(entries))
         if entries.isEmpty, !wantsJSON {
             Console.messages.print("No relay is saved. Save one with 'tiltwire relay add'.")
@@ -101,28 +95,11 @@ struct RelayCommandLine {
             }
         let use = try RelayArguments.Use(
             name: name, on: on, channel: invocation.relayChannel(), ms: invocation.relayDuration())
-        return try call(command, use, switches: action != .status)
+        return try call(command, use, printsJSON: wantsJSON)
     }
 
     private var willSend: @Sendable () -> Void {
         { [wantsJSON] in Interruption.meansUnknownOutcome(json: wantsJSON) }
-    }
-
-    /// Once the host has been handed a command, it is never tried here as well.
-    private func call<Reply: Decodable>(
-        _ command: String, _ arguments: some Encodable, switches: Bool = false
-    ) throws -> Reply {
-        if let host = try AdminConnection.find(for: command) {
-            guard switches else { return try host.call(command, arguments, answerWithin: Self.hostPatience) }
-            willSend()
-            return try host.call(
-                command, arguments, answerWithin: Self.hostPatience,
-                ifUnanswered: .outcomeUnknown("The running host was handed the command, but did not answer"))
-        }
-        return try Database.use(in: .current) {
-            let service = RelayService(database: $0, log: { _ in }, onChange: {}, willSend: willSend)
-            return try Router(service.commands).callAsOwner(command, arguments)
-        }
     }
 
     private func show(_ result: some Encodable, as text: @autoclosure () -> String) throws {

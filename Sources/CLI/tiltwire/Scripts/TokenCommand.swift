@@ -21,12 +21,12 @@ let tokenCommand = Subcommand(
             guard let rights = $0.text("--can") else {
                 throw Failure(.badArguments, "Say what the token may do, as in --can relay.")
             }
-            let made: ListedToken = try callTokens(
+            let made: ListedToken = try call(
                 "token.create", TokenArguments(name: $0.operands[0], rights: rightNames(in: rights)))
             try Console.result(made.token ?? "")
         },
         Subcommand("list", "List the tokens", options: [.json], examples: ["tiltwire token list"]) {
-            let tokens: [ListedToken] = try callTokens("token.list", Empty())
+            let tokens: [ListedToken] = try call("token.list")
             if $0.has("--json") {
                 try Console.result(JSON.text(tokens))
             } else if tokens.isEmpty {
@@ -39,7 +39,7 @@ let tokenCommand = Subcommand(
             "revoke", "End a token at once", operands: ["NAME"],
             examples: ["tiltwire token revoke home-assistant"]
         ) {
-            let _: Empty = try callTokens("token.revoke", TokenArguments(name: $0.operands[0]))
+            let _: Empty = try call("token.revoke", TokenArguments(name: $0.operands[0]))
             Console.messages.print("Revoked the token \($0.operands[0].quoted).")
         },
     ])
@@ -47,8 +47,4 @@ let tokenCommand = Subcommand(
 private func row(_ token: ListedToken) -> [String] {
     let day = Date(timeIntervalSince1970: Seconds(token.createdAt)).formatted(.iso8601.year().month().day())
     return [token.rights.map(\.rawValue).joined(separator: ","), day, token.name.printable]
-}
-
-private func callTokens<Reply: Decodable>(_ command: String, _ arguments: some Encodable) throws -> Reply {
-    try callStored(command, arguments) { try TokenService(database: $0).commands }
 }

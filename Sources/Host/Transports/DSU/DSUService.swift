@@ -1,11 +1,12 @@
 import Basics
 import DSUProtocol
 import EventLoop
+import Input
 import Posix
 import Sessions
 
 /// Serves the first four players to emulators. It belongs to the loop.
-package final class DSUService {
+package final class DSUService: OutputTarget {
     package static var defaultPort: UInt16 { DSUServer.defaultPort }
 
     private let socket: DatagramSocket
@@ -25,15 +26,18 @@ package final class DSUService {
         }
     }
 
-    package var local: Endpoint { socket.local }
+    package var summary: String { "Listening on DSU \(socket.local), for emulators on this machine." }
 
-    package func follow(_ seat: Seat, at now: Seconds) {
-        server.follow(seat, at: now) { socket.send($0, to: $1) }
+    package func deliver(_ state: inout OutputState, at now: Seconds) {
+        guard state.changedSeats != 0 else { return }
+        for seat in 0..<SessionTable.limit where state.changedSeats >> seat & 1 == 1 {
+            server.follow(state.seats[seat], at: now) { socket.send($0, to: $1) }
+        }
         schedule(at: now)
     }
 
-    private func receive(_ request: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
-        server.receive(request, from: peer, at: now) { socket.send($0, to: $1) }
+    private func receive(_ message: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
+        server.receive(message, from: peer, at: now) { socket.send($0, to: $1) }
         schedule(at: now)
     }
 

@@ -2,6 +2,7 @@ import Access
 import Basics
 import DTLS
 import EventLoop
+import Events
 import Input
 import Posix
 import Sessions
@@ -10,62 +11,56 @@ import Wire
 /// Serves native clients: DTLS on the host's UDP socket. It belongs to the loop.
 ///
 /// A session does not end with its connection, so a client can carry it over to another address.
-package final class NativeService: @unchecked Sendable {
+package final class NativeService: InputTransport {
     private static let peerLimit = 64
     private static let idleLimit: Seconds = 5
     private static let applicationData: UInt8 = 23
 
-    /// Called when a device's first connection opens, or its last one closes.
-    package var onConnectionsChanged: () -> Void = {}
-
     private let input: InputHub
     private let socket: DatagramSocket
     private let devices: DeviceService
-    private let enrolment: Enrolment
-    private let log: Log
+    private let host: HostContext
+    /// Saves new devices. Whoever holds a link must not be able to keep every worker busy.
+    private let enrolments: WorkerQuota
     private var peerFilter: PeerFilter
     private var complaints = Throttle(burst: 3, interval: 30)
     private var handshakes: Handshakes
     /// Those that have proved a key, at most one for each endpoint.
     @exclusivity(unchecked) private var peers: [Peer] = []
-    private var connected: Set<Int> = []
+    private var connected: Set<DeviceID> = []
     private var timer: Watcher!
     private let message = UnsafeMutableRawBufferPointer.allocate(
         byteCount: SecureConnection.longestDatagram, alignment: 8)
     private let reply = UnsafeMutableRawBufferPointer.allocate(byteCount: Acknowledgement.size, alignment: 8)
 
     package init(
-        input: InputHub, devices: DeviceService, isPublic: Bool, loop: Loop, workers: Workers, log: Log
+        input: InputHub, devices: DeviceService, isPublic: Bool, host: HostContext
     ) throws {
         self.input = input
         self.devices = devices
-        self.log = log
+        self.host = host
         socket = input.socket
         peerFilter = PeerFilter(isPublic: isPublic)
-        enrolment = Enrolment(devices: devices, loop: loop, workers: workers)
+        enrolments = host.quota(of: 8)
         let listener = try SecureListener { devices.nativeClient(identifiedAs: $0, at: uptime())?.secret }
         handshakes = Handshakes(listener: listener, socket: socket)
-        timer = Watcher(on: loop) { [unowned self] in tick() }
-        input.secureDatagrams = { [unowned(unsafe) self] in receive($0, from: $1, at: $2) }
-    }
-
-    deinit {
-        input.secureDatagrams = nil
-        message.deallocate()
-        reply.deallocate()
+        timer = Watcher(on: host.loop) { [unowned self] in tick() }
+        host.events.listen { [self] in if case .devices = $0 { cutOffRevoked() } }
     }
 
     /// Cuts off the devices that may no longer send input.
-    package func devicesChanged() {
-        let players = Set(devices.all.compactMap(\.player))
-        close { peer in peer.player.map { !players.contains($0) } ?? false }
+    private func cutOffRevoked() {
+        let admitted = Set(devices.all.compactMap(\.inputID))
+        close { peer in peer.device.map { !admitted.contains($0) } ?? false }
     }
 
     /// Tells the clients, so that they look for the next host at once.
     package func finish() { close { _ in true } }
 
-    private func receive(_ datagram: UnsafeRawBufferPointer, from endpoint: Endpoint, at now: Seconds) -> Bool
+    package func receive(datagram: UnsafeRawBufferPointer, from endpoint: Endpoint, at now: Seconds) -> Bool?
     {
+        // A record starts with its type and the version.
+        guard datagram.count > 1, (20...23).contains(datagram[0]), datagram[1] == 0xfe else { return nil }
         guard datagram[0] == Self.applicationData else { return negotiate(datagram, from: endpoint, at: now) }
         return serve(datagram, from: endpoint, at: now)
     }
@@ -78,10 +73,10 @@ package final class NativeService: @unchecked Sendable {
         while let bytes = peer.connection.read(into: message) {
             isAuthentic = true
             peer.expiry = now + Self.idleLimit
-            if peer.answer != nil || peer.player == nil, let request = try? PairingMessage(decoding: bytes) {
-                pair(peer, as: request)
-            } else if let player = peer.player {
-                let sender = Sender(.dtls, from: endpoint, device: player)
+            if peer.answer != nil || peer.device == nil, let message = try? PairingMessage(decoding: bytes) {
+                pair(peer, as: message)
+            } else if let device = peer.device {
+                let sender = Sender(.dtls, from: endpoint, device: device)
                 let size = input.receive(frame: bytes, from: sender, reply: reply)
                 guard size > 0 else { continue }
                 peer.send(UnsafeRawBufferPointer(start: reply.baseAddress, count: size), through: socket)
@@ -119,7 +114,7 @@ package final class NativeService: @unchecked Sendable {
         input.arrivals.note(address)
         if peerFilter.contains(address, at: now) { return true }
         if complaints.admits(at: now) {
-            log.write("Refused a native client at \(address): \(PeerFilter.refusal).")
+            host.log.write("Refused a native client at \(address): \(PeerFilter.refusal).")
         }
         return false
     }
@@ -132,7 +127,7 @@ package final class NativeService: @unchecked Sendable {
         peer.role =
             switch client {
             case .invited(let invitation, _): .invited(invitation)
-            case .player(let number, _): .player(number)
+            case .device(let id, _): .device(id)
             }
         peer.expiry = now + Self.idleLimit
         peers.removeAll { $0.endpoint == peer.endpoint }
@@ -147,11 +142,29 @@ package final class NativeService: @unchecked Sendable {
     }
 
     @inline(never)
-    private func pair(_ peer: Peer, as request: PairingMessage) {
+    private func pair(_ peer: Peer, as message: PairingMessage) {
         if let answer = peer.answer { return answer.bytes.withUnsafeBytes { peer.send($0, through: socket) } }
-        enrolment.start(request, of: peer) { [unowned self] in
-            pair(peer, as: request)
-            devicesChanged()
+        guard case .invited(let invitation) = peer.role else { return }
+        peer.role = .beingSaved
+        enrolments.run(for: "links") { [devices, address = peer.endpoint.address] in
+            Result {
+                try devices.redeem(
+                    invitation, key: message.key, name: message.name, from: address, at: uptime())
+            }.mapError(Failure.init(wrapping:))
+        } finish: { [self] outcome in
+            switch try? outcome.get() {
+            case .success(let device):
+                (peer.role, peer.answer) = (.device(device), PairingAnswer(.paired))
+            case .failure(let failure):
+                let status: PairingAnswer.Status = failure.code == .unauthenticated ? .refused : .failed
+                (peer.role, peer.answer) = (.turnedAway, PairingAnswer(status, reason: failure.message))
+            case nil:
+                // There was no worker, and the client asks again.
+                peer.role = .invited(invitation)
+                return
+            }
+            pair(peer, as: message)
+            cutOffRevoked()
         }
     }
 
@@ -166,10 +179,10 @@ package final class NativeService: @unchecked Sendable {
     }
 
     private func noteConnections() {
-        let players = Set(peers.compactMap(\.player))
-        guard exchange(&connected, with: players) != players else { return }
-        devices.note(connectedNatively: Set(players.map(String.init)))
-        onConnectionsChanged()
+        let present = Set(peers.compactMap(\.device))
+        guard exchange(&connected, with: present) != present else { return }
+        devices.note(connectedNatively: Set(present.map { .device($0) }))
+        host.events.publish(.nativeConnections)
     }
 
     private func tick() {

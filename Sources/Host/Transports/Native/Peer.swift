@@ -12,8 +12,7 @@ final class Peer {
         case invited(Invitation)
         case beingSaved
         case turnedAway
-        /// A paired device, by the number that the sessions know it by.
-        case player(Int)
+        case device(DeviceID)
     }
 
     let endpoint: Endpoint
@@ -33,7 +32,7 @@ final class Peer {
         self.expiry = expiry
     }
 
-    var player: Int? { if case .player(let number) = role { number } else { nil } }
+    var device: DeviceID? { if case .device(let id) = role { id } else { nil } }
 
     func send(_ message: UnsafeRawBufferPointer, through socket: DatagramSocket) {
         connection.write(message)

@@ -3,6 +3,7 @@ import Basics
 import Commands
 import EventLoop
 import HTTP
+import Input
 import Posix
 
 /// A browser's `POST /call` and `POST /pair`. It belongs to the loop.
@@ -14,16 +15,16 @@ final class BrowserCalls {
     }
 
     private let router: Router
-    private let players: Players
+    private let input: InputHub
     private let devices: DeviceService
     private let quotas: CallQuotas
     private let run: String
-    private var taps: [String: Taps] = [:]
+    private var taps: [CallerID: Taps] = [:]
     private var attempts = Attempts()
 
-    init(router: Router, players: Players, devices: DeviceService, quotas: CallQuotas, run: String) {
+    init(router: Router, input: InputHub, devices: DeviceService, quotas: CallQuotas, run: String) {
         self.router = router
-        self.players = players
+        self.input = input
         self.devices = devices
         self.quotas = quotas
         self.run = run
@@ -37,8 +38,7 @@ final class BrowserCalls {
         let (call, now) = (try CallRequest(request, alsoTaking: Tap.keys), uptime())
         let command = router[call.command]
         func start(givenAt time: Seconds, finish: @escaping (JSONResponse) -> Void) {
-            let caller = Caller(rights: device.rights, device: device.id, givenAt: time).limited(
-                to: call.deadline)
+            let caller = Caller(device.id, rights: device.rights, givenAt: time, deadline: call.deadline)
             quotas[command].run(for: device.id) { [router] in
                 try router.call(call.command, json: call.json, from: caller, at: uptime()).get()
             } finish: {
@@ -79,11 +79,11 @@ final class BrowserCalls {
         let known = CookieKey.shown(in: request, forDashboard: false, among: devices)?.device.id
         quotas.prompt.run(for: "pairing") { [devices] in
             try devices.redeem(invitation, name: name, known: known, from: peer, at: now)
-        } finish: { [players] outcome in
+        } finish: { [input] outcome in
             do {
                 let (device, key) = try outcome.get()
                 connection.respond(
-                    JSONResponse(json: try JSON.bytes(players.view(of: device))),
+                    JSONResponse(json: try JSON.bytes(DeviceView(device, in: input.table))),
                     cookie: key.map { CookieKey(text: $0, device: device).cookie })
             } catch {
                 connection.respond(JSONResponse(wrapping: error))

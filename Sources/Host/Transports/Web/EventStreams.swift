@@ -2,11 +2,11 @@ import Access
 import Basics
 import Commands
 import EventLoop
+import Events
 import HTTP
 import Input
 import PhoneServices
 import Posix
-import Sessions
 
 /// The open event streams, and what they are told. Its timers run only while there is one. It belongs to
 /// the loop.
@@ -26,6 +26,7 @@ final class EventStreams {
 
     private struct Stream {
         let connection: HTTPConnection
+        let device: CallerID
         /// Nil for a dashboard.
         let page: PhoneTasks.Page?
         var view: DeviceView
@@ -43,7 +44,6 @@ final class EventStreams {
 
     private let router: Router
     private let input: InputHub
-    private let players: Players
     private let devices: DeviceService
     private let phones: PhoneTasks
     private let quota: WorkerQuota
@@ -57,33 +57,34 @@ final class EventStreams {
     private var changeTimer: Watcher!
 
     init(
-        router: Router, input: InputHub, players: Players, devices: DeviceService, phones: PhoneTasks,
-        quota: WorkerQuota, loop: Loop, run: String
+        router: Router, input: InputHub, devices: DeviceService, phones: PhoneTasks,
+        quota: WorkerQuota, host: HostContext, run: String
     ) {
         self.router = router
         self.input = input
-        self.players = players
         self.devices = devices
         self.phones = phones
         self.quota = quota
         self.run = run
-        clockTimer = Watcher(on: loop) { [unowned self] in tick() }
-        statusTimer = Watcher(on: loop) { [unowned self] in sendStatus() }
-        changeTimer = Watcher(on: loop) { [unowned self] in
+        clockTimer = Watcher(on: host.loop) { [unowned self] in tick() }
+        statusTimer = Watcher(on: host.loop) { [unowned self] in sendStatus() }
+        changeTimer = Watcher(on: host.loop) { [unowned self] in
             updateViews()
             if !statusTimer.isActive { sendStatus() }
         }
+        host.events.listen(hear)
     }
 
     func add(_ connection: HTTPConnection, of device: PairedDevice, isDashboard: Bool) {
         // The oldest is most likely what a phone left behind when it changed networks.
-        for old in streams.filter({ $0.view.id == device.id }).dropLast(Self.streamsPerDevice - 1) {
+        for old in streams.filter({ $0.device == device.id }).dropLast(Self.streamsPerDevice - 1) {
             old.connection.close()
             remove(old.connection)
         }
         streamsOpened += 1
         let page = isDashboard ? nil : PhoneTasks.Page(number: streamsOpened, device: device.id)
-        let stream = Stream(connection: connection, page: page, view: players.view(of: device))
+        let stream = Stream(
+            connection: connection, device: device.id, page: page, view: DeviceView(device, in: input.table))
         streams.append(stream)
         send(stream.view, to: connection)
         connection.send(event: clock)
@@ -91,7 +92,7 @@ final class EventStreams {
         noteConnections()
         if isDashboard { sendStatus() }
         for feed in [Feed.relays, .relaysInDetail] where stream.follows(feed) { refresh(feed) }
-        if stream.view.profile?.layout === Layout.unread { askForProfile(of: device) }
+        if stream.view.awaitsProfile { askForProfile(of: device) }
     }
 
     func remove(_ connection: HTTPConnection) {
@@ -100,32 +101,34 @@ final class EventStreams {
         noteConnections()
     }
 
-    func send(_ event: String, _ json: [UInt8], where isMeant: (PhoneTasks.Page) -> Bool) {
-        for stream in streams where stream.page.map(isMeant) == true {
-            stream.connection.send(event: Self.event(event, json))
+    private func hear(_ event: HostEvent) {
+        switch event {
+        case .devices:
+            updateViews()
+            noteConnections()
+            fallthrough
+        case .relays:
+            refresh(.relays)
+            refresh(.relaysInDetail)
+        case .nativeConnections:
+            refresh(.devices)
+        case .sessions:
+            // This can come between a frame and its acknowledgement, so the work is put off.
+            if !streams.isEmpty, !changeTimer.isActive { changeTimer.watch(timeout: 0) }
+        case .pageEvent(let name, let json, let device, let number):
+            for stream in streams {
+                guard let page = stream.page, page.device == device, number ?? page.number == page.number
+                else { continue }
+                stream.connection.send(event: Self.event(name, json))
+            }
+        case .adminRevoked, .layouts, .commandPressed:
+            break
         }
-    }
-
-    func devicesChanged() {
-        updateViews()
-        phones.note(pages: streams.compactMap(\.page))
-        refresh(.devices)
-        relaysChanged()
-    }
-
-    func relaysChanged() {
-        refresh(.relays)
-        refresh(.relaysInDetail)
-    }
-
-    /// This can be called between a frame and its acknowledgement, so the work is put off.
-    func inputChanged() {
-        if !streams.isEmpty, !changeTimer.isActive { changeTimer.watch(timeout: 0) }
     }
 
     /// That has it parsed out of turn, and the change then reaches the streams.
     private func askForProfile(of device: PairedDevice) {
-        let caller = Caller(rights: device.rights, device: device.id, deadline: .infinity)
+        let caller = Caller(device.id, rights: device.rights)
         quota.run(for: device.id) { [router] in
             try router.call("device.get", json: [], from: caller, at: 0).get()
         } finish: { _ in
@@ -135,13 +138,13 @@ final class EventStreams {
     private func updateViews() {
         var ended: [HTTPConnection] = []
         for (index, stream) in streams.enumerated() {
-            guard let device = devices.device(stream.view.id),
+            guard let device = devices.device(stream.device),
                 !stream.isDashboard || device.rights.allow(.admin)
             else {
                 ended.append(stream.connection)
                 continue
             }
-            streams[index].view = players.view(of: device)
+            streams[index].view = DeviceView(device, in: input.table)
             if streams[index].view != stream.view { send(streams[index].view, to: stream.connection) }
         }
         for connection in ended {
@@ -152,7 +155,7 @@ final class EventStreams {
     }
 
     private func noteConnections() {
-        devices.note(connected: Set(streams.map(\.view.id)))
+        devices.note(connected: Set(streams.map(\.device)))
         phones.note(pages: streams.compactMap(\.page))
         refresh(.devices)
     }
@@ -167,7 +170,7 @@ final class EventStreams {
     private func sendStatus() {
         guard streams.contains(where: \.isDashboard) else { return }
         refresh(.status)
-        if input.hasSessions { statusTimer.watch(timeout: Self.statusInterval) }
+        if !input.table.all.isEmpty { statusTimer.watch(timeout: Self.statusInterval) }
     }
 
     /// One fetch of a feed runs at a time, so results arrive in order and a burst of changes costs two.
@@ -179,7 +182,7 @@ final class EventStreams {
             return
         }
         quota.run(for: "events") { [router] in
-            let caller = Caller(rights: [feed.right], deadline: .infinity)
+            let caller = Caller(.owner, rights: [feed.right])
             return Self.event(feed.event, try router.call(feed.command, json: [], from: caller, at: 0).get())
         } finish: { [self] outcome in
             fetching.remove(feed)
@@ -200,6 +203,6 @@ final class EventStreams {
     }
 
     private static func event(_ name: String, _ json: [UInt8]) -> [UInt8] {
-        Array(#"{"event":"\#(name)","data":"#.utf8) + json + Array("}".utf8)
+        JSON.object([("event", Array("\"\(name)\"".utf8)), ("data", json)])
     }
 }

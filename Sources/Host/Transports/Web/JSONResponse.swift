@@ -13,7 +13,7 @@ struct JSONResponse: Error, Equatable, Sendable {
 
     init(_ failure: Failure, status: Int? = nil) {
         self.status = status ?? failure.code.httpStatus
-        json = (try? JSON.bytes(["error": failure])) ?? []
+        json = JSON.object(outcome: .failure(failure))
     }
 
     /// A command's outcome. Its `unauthenticated` is about a relay's secret, and 401 would make the page

@@ -1,6 +1,7 @@
 import Access
 import Basics
 import EventLoop
+import Events
 import Glibc
 import HTTP
 import Posix
@@ -12,9 +13,10 @@ package final class OwnCertificate: @unchecked Sendable {
     static let authorityFile = "authority.crt"
 
     private let site: WebAddresses
+    private let folder: DataFolder
     private let database: Database
-    private let workers: Workers
-    private let log: Log
+    private let host: HostContext
+    private var server: HTTPServer?
     private var current: Certificates
     /// What a worker is to save, so that it is the newest whichever worker comes last.
     private let unsaved = Monitor<Certificates?>(nil)
@@ -23,12 +25,8 @@ package final class OwnCertificate: @unchecked Sendable {
     private var lookUps = Throttle(burst: 4, interval: 1)
 
     /// Waits for the disk.
-    init(for site: WebAddresses, in folder: DataFolder, database: Database, workers: Workers, log: Log) throws
-    {
-        self.site = site
-        self.database = database
-        self.workers = workers
-        self.log = log
+    init(for site: WebAddresses, in folder: DataFolder, database: Database, host: HostContext) throws {
+        (self.site, self.folder, self.database, self.host) = (site, folder, database, host)
         let saved: Certificates? = try database.savedCertificates().map { try JSON.decode(from: $0) }
         let title = "Tiltwire \(Secret.hexadecimal(bytes: 2)) on \(site.machine?.prefix(40) ?? "Linux")"
         current = try saved ?? Certificates(title: title)
@@ -49,7 +47,7 @@ package final class OwnCertificate: @unchecked Sendable {
             }
         }
         if let saved, saved.authority != current.authority {
-            log.warn(
+            host.log.warn(
                 "The authority now covers a new name. Devices that trust it need \(path.printable) again.")
         }
     }
@@ -58,6 +56,16 @@ package final class OwnCertificate: @unchecked Sendable {
 
     func install(in server: HTTPServer) throws(Failure) {
         try server.use(chain: current.certificate, key: current.key)
+        self.server = server
+    }
+
+    /// Takes on what the database now holds. It waits for the disk and the loop.
+    package func reload() throws {
+        let saved = try OwnCertificate(for: site, in: folder, database: database, host: host).current
+        try host.loop.call { [self] in
+            current = saved
+            try server.map(install(in:))
+        }
     }
 
     func prepare(_ server: HTTPServer, forConnectionTo local: IPAddress, at now: Seconds) {
@@ -66,15 +74,16 @@ package final class OwnCertificate: @unchecked Sendable {
             try renew()
             try install(in: server)
         } catch {
-            return log.warn("The certificate could not be renewed: \(error)")
+            return host.log.warn("The certificate could not be renewed: \(error)")
         }
-        log.write("Renewed the certificate. Browsers that do not trust its authority will warn once more.")
+        host.log.write(
+            "Renewed the certificate. Browsers that do not trust its authority will warn once more.")
         unsaved.update { $0 = current }
         // If this is never saved, the next start renews again.
-        workers.submit { [database, unsaved, saving, log] in
+        host.workers.submit { [database, unsaved, saving, host] in
             saving.update { _ in
                 guard let newest = unsaved.update({ $0.take() }) else { return }
-                do { try database.save(certificates: JSON.bytes(newest)) } catch { log.warn("\(error)") }
+                do { try database.save(certificates: JSON.bytes(newest)) } catch { host.log.warn("\(error)") }
             }
         }
     }

@@ -24,7 +24,7 @@ final class ScriptCalls {
     func call(_ request: HTTPRequest, withToken text: String, on connection: HTTPConnection) throws(Failure) {
         guard let token = tokens.token(withText: text) else { throw Token.revoked }
         let call = try CallRequest(request)
-        let caller = token.caller(at: call.arrival).limited(to: call.deadline)
+        let caller = Caller(token.id, rights: token.rights, givenAt: call.arrival, deadline: call.deadline)
         let key = try request.header("Idempotency-Key").map { text throws(Failure) in
             try IdempotencyKey(text, of: token)
         }

@@ -52,7 +52,9 @@ final class WebConnection: ConnectionDelegate {
     }
 
     func closed() {
-        if let connection = sender?.connection { input.connectionClosed(connection) }
+        if let connection = sender?.connection {
+            input.change { $0.end(.connectionClosed) { $0.sender.connection == connection } }
+        }
         if isStreaming { service.streams.remove(connection) }
         service.filter.leave(peer.address)
     }
@@ -119,10 +121,10 @@ final class WebConnection: ConnectionDelegate {
     }
 
     private func takeFirstFrame(in request: HTTPRequest, from device: PairedDevice) throws(Failure) {
-        guard let player = device.player else {
+        guard let id = device.inputID else {
             throw Failure(.forbidden, "Sending input needs the control right. Ask the host's owner for it.")
         }
-        sender = Sender(.post, from: peer, device: player)
+        sender = Sender(.post, from: peer, device: id)
         approved = (request.identity, service.epoch)
         try answerFrame(in: request)
     }
@@ -135,7 +137,7 @@ final class WebConnection: ConnectionDelegate {
         } else if connection.startWebSocket(headers) {
             // The sessions refuse the frames for as long as the device lacks the right.
             sender = Sender(
-                .websocket, from: peer, device: Int(key.device.id), connection: service.nextConnection())
+                .websocket, from: peer, device: key.device.id.device, connection: service.nextConnection())
         } else {
             throw Failure(.badArguments, "/socket takes a WebSocket handshake, version 13.")
         }
@@ -144,7 +146,8 @@ final class WebConnection: ConnectionDelegate {
     }
 
     private func serveFile(at path: String) throws(JSONResponse) {
-        if path == "/" + OwnCertificate.authorityFile, let authority = service.ownCertificate?.authority {
+        if path == "/" + OwnCertificate.authorityFile, let authority = service.port.ownCertificate?.authority
+        {
             connection.respond(200, ["Content-Type": "application/x-x509-ca-cert"], body: authority)
         } else if let file = StaticFile(at: path) {
             connection.respond(200, ["Content-Type": file.type], body: file.bytes)

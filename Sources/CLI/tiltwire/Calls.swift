@@ -1,0 +1,56 @@
+import Access
+import AdminSocket
+import Basics
+import Commands
+import Daemon
+import PhoneServices
+import Profiles
+import Relays
+import Store
+
+/// Gives a command to the running host, which keeps the data in memory, or else runs it here. Once a host has been
+/// handed it, it is never sent again, nor tried here. `printsJSON` is for the report of an interruption.
+func call<Reply: Decodable>(_ name: String, _ arguments: some Encodable = Empty(), printsJSON: Bool = false)
+    throws -> Reply
+{
+    let command = describedCommands[name]
+    let offline = command?.worksOffline ?? .never
+    defer { if command?.effect != nil { Interruption.comesTooLate() } }
+    let willSend: @Sendable () -> Void = { Interruption.meansUnknownOutcome(json: printsJSON) }
+    let names = describedCommands.commands.map(\.name)
+    let host =
+        offline == .never
+        ? try AdminConnection.required(hint: command == nil ? suggestion(for: name, among: names) : "")
+        : try AdminConnection.find(prefersOwnRelays: offline == .onOwnRelays)
+    guard let host else {
+        return try Database.use(in: .current) { database in
+            let router = Router(commands(on: { database }, willSend: willSend))
+            let owner = Caller(.owner, rights: [.admin])
+            return try JSON.decode(
+                from: router.call(name, json: JSON.bytes(arguments), from: owner, at: 0).get())
+        }
+    }
+    // Longer than the host's own limit, so that its verdict arrives.
+    let patience = (command?.timeLimit ?? 5.2) + 0.3
+    guard command?.effect != nil else { return try host.call(name, arguments, answerWithin: patience) }
+    willSend()
+    return try host.call(
+        name, arguments, answerWithin: patience,
+        ifUnanswered: .outcomeUnknown("The running host was handed the command, but did not answer"))
+}
+
+/// For looking up, not for running: the commands that work without a host, and those that take long.
+let describedCommands = Router(
+    commands(on: { throw notHere }, willSend: {}) + PhoneTasks.commands { throw notHere })
+
+private var notHere: Failure { Failure(.failed, "This table only describes its commands.") }
+
+private func commands(on database: @escaping Provider<Database>, willSend: @escaping @Sendable () -> Void)
+    -> [Command]
+{
+    storedCommands(
+        devices: { try DeviceService(database: database()) },
+        tokens: { try TokenService(database: database()) },
+        profiles: { try ProfileLibrary(database: database()) },
+        relays: { try RelayService(database: database(), log: { _ in }, onChange: {}, willSend: willSend) })
+}

@@ -1,0 +1,38 @@
+import EventLoop
+import Events
+import Posix
+import Testing
+
+/// Runs `body` on a thread of its own while the loop turns, and returns when it has.
+private func beside(_ host: HostContext, _ body: @escaping @Sendable () -> Void) throws {
+    try spawnThread(named: "beside") {
+        body()
+        host.loop.post { host.loop.stop() }
+    }
+    host.loop.run()
+}
+
+@Suite struct LoopOwnershipTests {
+    @Test func waitingForTheLoopOnTheLoopEndsTheProcess() async {
+        await #expect(processExitsWith: .failure) { try HostContext().loop.call {} }
+    }
+
+    @Test func touchingTheLoopsStateOffItEndsTheProcess() async {
+        await #expect(processExitsWith: .failure) {
+            let host = try HostContext()
+            try beside(host) { host.events.listen { _ in } }
+        }
+    }
+
+    @Test func everyListenerHasHeardOnTheLoopWhenPublishingReturns() throws {
+        let (host, heard) = (try HostContext(), Monitor<[String]>([]))
+        for name in ["first", "second"] {
+            host.events.listen { _ in heard.update { $0.append("\(name) \(host.loop.isOwnThread)") } }
+        }
+        try beside(host) {
+            host.events.publish(.devices)
+            heard.update { $0.append("returned") }
+        }
+        #expect(heard.update { $0 } == ["first true", "second true", "returned"])
+    }
+}
