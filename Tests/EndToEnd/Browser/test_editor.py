@@ -69,7 +69,8 @@ def expect_anchored(window, anchor):
 
 def test_edit_save_play_restart_and_find_it_again(desk):
     phone = desk.player("control,admin")
-    assert not phone.page.evaluate("performance.getEntries().some(each => each.name.includes('editor'))")
+    loaded = phone.page.evaluate("performance.getEntries().map(each => each.name)")
+    assert [name.split("/")[-1] for name in loaded if "/editor/" in name] == ["profile-panel.js"]
     phone.press("A")
     desk.events.expect("held", {KEYS["A"]})
     edit(phone)
