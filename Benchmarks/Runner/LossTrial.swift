@@ -57,16 +57,16 @@ enum LossTrial: String {
             dial = { ClassicConnection(to: [address], named: "\(address)", at: uptime()) }
         case .websocket:
             transport = .webSocket
-            dial = { try PageConnection(Offer(from: server)) }
+            dial = { try PageConnection(Invitation(from: server)) }
         case .dtls:
             transport = .dtls
-            dial = { try NativeConnection(Offer(from: server).route, at: uptime()) }
+            dial = { try NativeConnection(Invitation(from: server).route, at: uptime()) }
         }
-        let link = try dial()
-        try link.connect()
+        let connection = try dial()
+        try connection.connect()
         try network?.drop(percent: percent)
         let taps = bench.plan.isQuick ? 16 : 200
-        let ledger = try tap(taps, over: link, to: server, redial: dial)
+        let ledger = try tap(taps, over: connection, to: server, redial: dial)
 
         func add(_ id: String, _ table: String, _ value: Double, unit: String = "", target: Target? = nil) {
             let cell = Figure.Cell(table: table, row: transport.name, column: "\(percent)% loss each way")
@@ -82,34 +82,35 @@ enum LossTrial: String {
             unit: "ms")
     }
 
-    /// Plays as a person does, by the clock and whether or not the link is up.
+    /// Plays as a person does, by the clock and whether or not the connection is up.
     private func tap(
         _ taps: Int, over first: any HostConnection, to server: Server,
         redial: () throws -> any HostConnection
     ) throws -> TapLedger {
-        var (link, ledger, edges, samples) = (first, TapLedger(), 0, 0)
+        var (connection, ledger, edges, samples) = (first, TapLedger(), 0, 0)
         let start = uptime()
         var end = Seconds.infinity
         while uptime() < end, edges < 2 * taps || ledger.lost > 0 {
             let nextSample = start + Double(samples) * Self.sampleInterval
             let nextEdge = edges < 2 * taps ? start + Double(edges + 1) * Self.beat : .infinity
             _ = waitForAny(
-                of: link.sockets + [server.events.raw], until: min(nextSample, nextEdge, link.deadline))
+                of: connection.sockets + [server.events.raw],
+                until: min(nextSample, nextEdge, connection.deadline))
             for event in try server.takeEvents() where event.type == EV_KEY {
                 ledger.observe(Int(event.code), isDown: event.value != 0, at: uptime())
             }
-            if link.status.isFinal { link = try redial() }
+            if connection.status.isFinal { connection = try redial() }
             let now = uptime()
-            link.advance(at: now)
+            connection.advance(at: now)
             if now >= nextSample {
-                link.move(
+                connection.move(
                     SensorReading(Attitude.sweep[samples % Attitude.sweep.count], at: now - start), at: now)
                 samples += 1
             }
             if now >= nextEdge {
                 let (button, isDown) = (ClassicButton.allCases[edges / 2 % 16], edges.isMultiple(of: 2))
                 if isDown { ledger.press(Int(Self.keys[button.index]), at: uptime()) }
-                link.set(button, isDown: isDown, at: now)
+                connection.set(button, isDown: isDown, at: now)
                 edges += 1
                 if edges == 2 * taps { end = now + Frame.timeout }
             }
@@ -122,12 +123,12 @@ enum LossTrial: String {
         let end = uptime() + 30
         var times: [Seconds] = []
         repeat {
-            let route = try Offer(from: server).route
+            let route = try Invitation(from: server).route
             let start = uptime()
-            let link = NativeConnection(route, at: start)
-            try? link.connect()
+            let connection = NativeConnection(route, at: start)
+            try? connection.connect()
             times.append(uptime() - start)
-            link.hangUp()
+            connection.hangUp()
         } while times.count < (bench.plan.isQuick ? 2 : 60) && uptime() < end
         bench.report.figures.append(
             Figure(

@@ -7,30 +7,30 @@ from programs import wait_for
 
 
 class Door:
-    def __init__(self, stage, daemon):
-        self.stage, self.daemon, self.relay = stage, daemon, daemon.devices[0]
+    def __init__(self, rig, daemon):
+        self.rig, self.daemon, self.relay = rig, daemon, daemon.devices[0]
         address = {"host": daemon.host, "port": daemon.port, "uid": self.relay.uid}
-        stage.command("relay.add", {"name": "door", "ms": 20, "cooldownMs": 0} | address)
-        self.token = stage.command("token.create", {"name": "script", "rights": ["relay"]})["token"]
-        self.phone = stage.pair_browser("garage", ["relay"])
+        rig.command("relay.add", {"name": "door", "ms": 20, "cooldownMs": 0} | address)
+        self.token = rig.command("token.create", {"name": "script", "rights": ["relay"]})["token"]
+        self.phone = rig.pair_browser("garage", ["relay"])
         stream = self.phone.events()
         self.host_run = stream.event("clock")["run"]
         stream.close()
         self.await_rest()
 
     def run(self):
-        for ask in self.stage.rounds([self.command_line, self.tap, self.script, self.reconnected], pause=1):
+        for ask in self.rig.rounds([self.command_line, self.tap, self.script, self.reconnected], pause=1):
             before = len(self.relay.pulses)
-            self.stage.count("pulses asked for")
+            self.rig.count("pulses asked for")
             answer = ask()
             self.await_rest()
             seen = len(self.relay.pulses) - before
             if seen != 1 or answer:
-                self.stage.faults["pulses"].append(f"{ask.__name__} made {seen} {answer or ''}")
+                self.rig.faults["pulses"].append(f"{ask.__name__} made {seen} {answer or ''}")
 
     def await_rest(self):
         def rests():
-            [listed] = self.stage.command("relay.list")
+            [listed] = self.rig.command("relay.list")
             return listed["state"] == "ready" and not listed["cooldownRemainingMs"]
 
         wait_for(lambda: not self.relay.closed[0] and rests(), "the relay to rest")
@@ -38,7 +38,7 @@ class Door:
     # Each of these returns what went wrong, if anything did.
 
     def command_line(self):
-        result = self.stage.user.run("relay", "pulse")
+        result = self.rig.user.run("relay", "pulse")
         return result.returncode and result.stderr
 
     def tap(self):

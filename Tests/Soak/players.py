@@ -15,23 +15,23 @@ STUCK_SECONDS = 10
 
 
 class Player:
-    def __init__(self, stage, number):
-        self.stage, self.letter = stage, list(KEYS)[number]
+    def __init__(self, rig, number):
+        self.rig, self.letter = rig, list(KEYS)[number]
         self.key, self.kind = KEYS[self.letter], list(KINDS)[number % 4]
-        self.chance = stage.chance(self.letter)
+        self.chance = rig.chance(self.letter)
         self.credential = None
         # So that the first visits already pair every kind with every ending.
         self.endings = ENDINGS[number // 4 :] + ENDINGS[: number // 4]
 
     def run(self):
-        while not self.stage.over.is_set():
+        while not self.rig.over.is_set():
             self._visit(self.endings[0])
             self.endings.append(self.endings.pop(0))
 
     def _visit(self, ending):
-        stage, keyboard = self.stage, self.stage.keyboard
+        rig, keyboard = self.rig, self.rig.keyboard
         before = keyboard.presses[self.key]
-        with KINDS[self.kind](stage, self.letter, self.chance) as visit:
+        with KINDS[self.kind](rig, self.letter, self.chance) as visit:
             visit.join(self._paired())
             if not self._play(visit):
                 ending = "a lapse"
@@ -40,7 +40,7 @@ class Player:
             elif ending == "goodbye":
                 visit.say_goodbye()
             elif ending == "revocation" and self.credential:
-                stage.revoke(self.letter)
+                rig.revoke(self.letter)
                 self.credential = None
             elif ending != "hanging up":
                 ending = "silence"
@@ -49,51 +49,51 @@ class Player:
         seen = keyboard.presses[self.key] - before
         if not visit.presses_confirmed <= seen <= visit.presses_sent:
             counts = f"sent {visit.presses_sent}, had {visit.presses_confirmed} confirmed, and made {seen}"
-            stage.faults["taps"].append(f"{self.letter} ({self.kind}) {counts}")
-        stage.count(f"sessions, {self.kind}")
-        stage.count(f"sessions ended by {ending}")
-        stage.count("presses seen", seen)
-        stage.count("presses confirmed", visit.presses_confirmed)
+            rig.faults["taps"].append(f"{self.letter} ({self.kind}) {counts}")
+        rig.count(f"sessions, {self.kind}")
+        rig.count(f"sessions ended by {ending}")
+        rig.count("presses seen", seen)
+        rig.count("presses confirmed", visit.presses_confirmed)
 
     def _paired(self):
         if self.kind == "DTLS":
-            self.credential = self.credential or self.stage.pair_key(self.letter, self.chance.randbytes(32))
+            self.credential = self.credential or self.rig.pair_key(self.letter, self.chance.randbytes(32))
         elif self.kind != "classic":
-            self.credential = self.credential or self.stage.pair_browser(self.letter)
+            self.credential = self.credential or self.rig.pair_browser(self.letter)
         return self.credential
 
     def _play(self, visit):
         """Taps, and stops with the key down. False if the session lapsed, as when this process is starved."""
-        stage = self.stage
-        end = time.monotonic() + self.chance.uniform(0.2, 1) * min(30, stage.seconds / 2)
+        rig = self.rig
+        end = time.monotonic() + self.chance.uniform(0.2, 1) * min(30, rig.seconds / 2)
         while True:
             visit.toggle()
             if not self._await_edge(visit):
                 return False
-            is_late = time.monotonic() > end and stage.everyone_came.is_set() or stage.over.is_set()
+            is_late = time.monotonic() > end and rig.everyone_came.is_set() or rig.over.is_set()
             if is_late and visit.is_down:
                 return True
 
     def _await_edge(self, visit):
         """Goes on aiming until the output has the button's state."""
         deadline, least = time.monotonic() + STUCK_SECONDS, self.chance.randint(1, 8)
-        while least > 0 or (self.key in self.stage.keyboard.held) != visit.is_down:
+        while least > 0 or (self.key in self.rig.keyboard.held) != visit.is_down:
             now = time.monotonic()
             if now > deadline:
                 verdict, state = ("taps", "up") if visit.is_down else ("keys", "down")
-                self.stage.faults[verdict].append(f"{self.letter} ({self.kind}) stayed {state} in a session")
+                self.rig.faults[verdict].append(f"{self.letter} ({self.kind}) stayed {state} in a session")
                 return False
             if not visit.step(yaw=20 * math.sin(now + self.key)):
                 return False
-            self.stage.count("frames")
+            self.rig.count("frames")
             least -= 1
             time.sleep(max(now + FRAME_SECONDS - time.monotonic(), 0))
         return True
 
     def _await_release(self, ending):
         deadline = time.monotonic() + STUCK_SECONDS
-        while self.key in self.stage.keyboard.held:
+        while self.key in self.rig.keyboard.held:
             if time.monotonic() > deadline:
-                self.stage.faults["keys"].append(f"{self.letter} ({self.kind}) stayed down after {ending}")
-                self.stage.keyboard.held.discard(self.key)
+                self.rig.faults["keys"].append(f"{self.letter} ({self.kind}) stayed down after {ending}")
+                self.rig.keyboard.held.discard(self.key)
             time.sleep(0.02)

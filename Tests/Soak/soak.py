@@ -17,7 +17,7 @@ import verdicts
 from door import Door
 from nuisances import Junk, SlowReaders
 from players import STUCK_SECONDS, Player
-from stage import Stage
+from soak_rig import SoakRig
 
 import brickd
 import usage
@@ -28,34 +28,34 @@ PLAYERS = 16
 HEAP_SWING = 768
 
 
-def start(stage, actor):
+def start(rig, actor):
     def run():
         try:
             actor.run()
         except Exception as error:
             traceback.print_exc()
-            stage.faults["service"].append(f"{type(actor).__name__}: {error!r}")
-            stage.over.set()
+            rig.faults["service"].append(f"{type(actor).__name__}: {error!r}")
+            rig.over.set()
 
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
     return thread
 
 
-def sample(stage):
-    pid, players = stage.host.pid, len(stage.command("status")["sessions"])
-    heap = stage.heap.kibibytes() if stage.heap else 0
+def sample(rig):
+    pid, players = rig.host.pid, len(rig.command("status")["sessions"])
+    heap = rig.heap.kibibytes() if rig.heap else 0
     return verdicts.Sample(heap, usage.kibibytes(pid, "RssAnon"), usage.descriptors(pid), players)
 
 
-def watch(stage):
+def watch(rig):
     """The run's time counts from when all are there."""
-    wait_for(lambda: sample(stage).players == PLAYERS or stage.over.is_set(), "all the players")
-    stage.everyone_came.set()
+    wait_for(lambda: sample(rig).players == PLAYERS or rig.over.is_set(), "all the players")
+    rig.everyone_came.set()
     samples, started, minutes = [], time.monotonic(), 0
-    while len(samples) < 4 or time.monotonic() < started + stage.seconds and not stage.over.is_set():
-        time.sleep(min(1, stage.seconds / 20))
-        samples.append(sample(stage))
+    while len(samples) < 4 or time.monotonic() < started + rig.seconds and not rig.over.is_set():
+        time.sleep(min(1, rig.seconds / 20))
+        samples.append(sample(rig))
         if time.monotonic() - started > 60 * (minutes + 1):
             minutes += 1
             line = "Minute {}: {} KiB of heap, {} KiB resident, {} descriptors, {} players"
@@ -63,13 +63,13 @@ def watch(stage):
     return samples, time.monotonic() - started
 
 
-def resting_descriptors(stage, at_most=None):
+def resting_descriptors(rig, at_most=None):
     """Connections linger, so this waits for the count to come down to `at_most`, or to settle."""
     counts = []
     with contextlib.suppress(AssertionError):
         wait_for(
             lambda: (
-                counts.append(usage.descriptors(stage.host.pid))
+                counts.append(usage.descriptors(rig.host.pid))
                 or (counts[-1] <= at_most if at_most else counts[-30:] == counts[-1:] * 30)
             ),
             timeout=STUCK_SECONDS,
@@ -77,25 +77,25 @@ def resting_descriptors(stage, at_most=None):
     return counts[-1]
 
 
-def soak(stage, daemon, allowance):
-    actors = [Door(stage, daemon), Junk(stage), SlowReaders(stage)]
-    actors += [Player(stage, number) for number in range(PLAYERS)]
-    before = resting_descriptors(stage)
-    threads = [start(stage, actor) for actor in actors]
-    samples, seconds = watch(stage)
-    stage.over.set()
+def soak(rig, daemon, allowance):
+    actors = [Door(rig, daemon), Junk(rig), SlowReaders(rig)]
+    actors += [Player(rig, number) for number in range(PLAYERS)]
+    before = resting_descriptors(rig)
+    threads = [start(rig, actor) for actor in actors]
+    samples, seconds = watch(rig)
+    rig.over.set()
     deadline = time.monotonic() + 2 * PATIENCE
     for actor, thread in zip(actors, threads, strict=True):
         thread.join(max(deadline - time.monotonic(), 0))
         if thread.is_alive():
-            stage.faults["service"].append(f"{type(actor).__name__} never finished")
-    after = resting_descriptors(stage, at_most=before)
-    held = stage.command("status")["keys"]
-    peak, busy = usage.kibibytes(stage.host.pid, "VmHWM"), usage.processor_seconds(stage.host.pid)
-    status = stage.host.stop()
+            rig.faults["service"].append(f"{type(actor).__name__} never finished")
+    after = resting_descriptors(rig, at_most=before)
+    held = rig.command("status")["keys"]
+    peak, busy = usage.kibibytes(rig.host.pid, "VmHWM"), usage.processor_seconds(rig.host.pid)
+    status = rig.host.stop()
 
-    counts, faults = stage.counts, stage.faults
-    counts["events"] = stage.keyboard.events
+    counts, faults = rig.counts, rig.faults
+    counts["events"] = rig.keyboard.events
     asked, pulsed = counts.pop("pulses asked for", 0), len(daemon.devices[0].pulses)
     presses = f"{counts.pop('presses seen', 0)} presses seen, {counts.pop('presses confirmed', 0)} confirmed"
     players = sum(each.players for each in samples) / len(samples)
@@ -105,7 +105,7 @@ def soak(stage, daemon, allowance):
         verdicts.flat("resident", samples, allowance + HEAP_SWING),
     ]
     return [
-        *(memory if stage.heap else []),
+        *(memory if rig.heap else []),
         verdicts.descriptors(samples, before, after),
         verdicts.without_faults("keys", faults, f"{len(held)} down at the end", not held),
         verdicts.without_faults("taps", faults, presses),
@@ -131,11 +131,11 @@ def main():
         user = User(Path(folder))
         user.env["TSAN_OPTIONS"] = f"log_path={folder}/race"
         try:
-            stage = Stage(user, Path(folder), options.seconds, options.seed, weighs_memory=not options.races)
+            rig = SoakRig(user, Path(folder), options.seconds, options.seed, weighs_memory=not options.races)
             try:
-                results = soak(stage, daemon, options.growth)
+                results = soak(rig, daemon, options.growth)
             except Exception:
-                print("The host's last words:", *stage.host.log.splitlines()[-20:], sep="\n", file=sys.stderr)
+                print("The host's last words:", *rig.host.log.splitlines()[-20:], sep="\n", file=sys.stderr)
                 raise
         finally:
             user.leave()
@@ -146,7 +146,7 @@ def main():
     if options.races:
         results.append(verdicts.races(reports))
 
-    for what, count in sorted(stage.counts.items()):
+    for what, count in sorted(rig.counts.items()):
         print(f"{count:>9} {what}")
     for verdict in results:
         print(f"{'ok' if verdict.holds else 'FAILED':<6} {verdict.name:<11} {verdict.evidence}")

@@ -16,17 +16,17 @@ from programs import wait_for
 class Visit(contextlib.ExitStack):
     """Leaving the `with` block hangs up without a word."""
 
-    def __init__(self, stage, letter, chance):
+    def __init__(self, rig, letter, chance):
         super().__init__()
-        self.stage, self.letter, self.chance = stage, letter, chance
+        self.rig, self.letter, self.chance = rig, letter, chance
         self.is_down = False
         self.presses_sent = self.presses_confirmed = 0
 
     def lossy_port(self, **faults):
         proxy = self.enter_context(
-            LossyProxy(self.stage.host.port, loss=0.1, seed=self.chance.random(), **faults)
+            LossyProxy(self.rig.host.port, loss=0.1, seed=self.chance.random(), **faults)
         )
-        self.callback(lambda: self.stage.count("datagrams lost", proxy.lost))
+        self.callback(lambda: self.rig.count("datagrams lost", proxy.lost))
         return proxy.port
 
 

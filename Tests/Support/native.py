@@ -1,4 +1,4 @@
-"""A host, and a user on another machine who reaches it over the native link."""
+"""A host, and a user on another machine who reaches it by the native protocol."""
 
 import hashlib
 import itertools

@@ -6,12 +6,12 @@ import Wire
 
 /// Sends what the phone page does: frames with every sensor filled in.
 final class FramePlayer: Player {
-    private let carrier: any Carrier
+    private let connection: any FrameConnection
     private var frame = Frame()
     private var awaitsAnswer = false
 
-    init(_ carrier: any Carrier) throws {
-        self.carrier = carrier
+    init(_ connection: any FrameConnection) throws {
+        self.connection = connection
         frame.client = .random(in: 1...UInt32.max)
         frame.acceleration = [0, 0, 1]
         // The frame that asks for a session also sets its centre.
@@ -19,7 +19,7 @@ final class FramePlayer: Player {
         try takeAnswer()
     }
 
-    var socket: Descriptor { carrier.socket }
+    var socket: Descriptor { connection.socket }
 
     func nextPacket() throws -> [UInt8] { try nextPacket(axes: [], held: [], edges: []) }
 
@@ -34,7 +34,7 @@ final class FramePlayer: Player {
         frame.gyro = Frame.Gyro(rates: SIMD3<Float>((turned - (frame.gyro?.sum ?? turned)) * 60), sum: turned)
         awaitsAnswer = true
         defer { frame.firstEdge += UInt32(edges.count) }
-        return try carrier.seal(frame.bytes(axes: axes, held: held, edges: edges))
+        return try connection.seal(frame.bytes(axes: axes, held: held, edges: edges))
     }
 
     func leave() throws {
@@ -46,7 +46,7 @@ final class FramePlayer: Player {
     func takeAnswer() throws {
         guard awaitsAnswer else { return }
         awaitsAnswer = false
-        let answer = try carrier.receive(until: uptime() + Child.patience)?.withUnsafeBytes {
+        let answer = try connection.receive(until: uptime() + Child.patience)?.withUnsafeBytes {
             try Acknowledgement(decoding: $0)
         }
         guard let answer, answer.status == .live else {
@@ -59,18 +59,18 @@ final class FramePlayer: Player {
 
 extension Transport {
     static let webSocket = Transport(id: "websocket", name: "WebSocket") { server in
-        let offer = try Offer(from: server)
-        let webSocket = try WebSocket(port: offer.port, cookie: offer.redeem())
+        let invitation = try Invitation(from: server)
+        let webSocket = try WebSocket(port: invitation.port, cookie: invitation.redeem())
         return { try FramePlayer(webSocket) }
     }
 
     static let dtls = Transport(id: "dtls", name: "DTLS") { server in
-        let acceptance = try Offer(from: server).route.obtainKey()
+        let acceptance = try Invitation(from: server).route.obtainKey()
         return {
-            let tunnel = try Tunnel(acceptance, patience: Child.patience)
+            let connection = try DTLSConnection(acceptance, patience: Child.patience)
             // The probe sends without naming an address.
-            try systemCall { acceptance.host.withSocketAddress { connect(tunnel.socket.raw, $0, $1) } }
-            return try FramePlayer(tunnel)
+            try systemCall { acceptance.host.withSocketAddress { connect(connection.socket.raw, $0, $1) } }
+            return try FramePlayer(connection)
         }
     }
 }

@@ -19,9 +19,9 @@ final class PageConnection: HostConnection {
     private var dialling: Monitor<Dialled?>?
     private var giveUp: Seconds
 
-    init(_ offer: Offer) throws {
-        port = offer.port
-        cookie = try offer.redeem()
+    init(_ invitation: Invitation) throws {
+        port = invitation.port
+        cookie = try invitation.redeem()
         webSocket = try WebSocket(port: port, cookie: cookie)
         giveUp = uptime() + Self.silenceLimit
     }

@@ -2,7 +2,7 @@ import Basics
 import Posix
 
 /// The client's side of RFC 6455, for the unfragmented messages that frames and their answers are.
-struct WebSocket: Carrier {
+struct WebSocket: FrameConnection {
     private enum Opcode: UInt8 {
         case binary = 2
         case ping = 9

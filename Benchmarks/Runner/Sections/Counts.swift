@@ -66,8 +66,8 @@ private struct Counts {
         library = values[1]
         let name = URL(filePath: server.outputName).lastPathComponent
         writes = values.dropFirst(2).enumerated().reduce(0) { sum, entry in
-            let link = "/proc/\(server.child.pid)/fd/\(entry.offset)"
-            let target = try? FileManager.default.destinationOfSymbolicLink(atPath: link)
+            let path = "/proc/\(server.child.pid)/fd/\(entry.offset)"
+            let target = try? FileManager.default.destinationOfSymbolicLink(atPath: path)
             return target?.hasSuffix("/" + name) == true ? sum + entry.element : sum
         }
     }

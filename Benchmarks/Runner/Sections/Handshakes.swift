@@ -14,18 +14,18 @@ extension Section {
         var longestWaits: [Double] = []
         let contender = Contender.webSocket(named: "Tiltwire, WebSocket in a burst")
         let title = "While \(burstSize) TLS handshakes arrive"
-        try bench.race("handshakes", title, [contender], output: output) { race in
-            let port = try Offer(from: race.servers[1]).port
+        try bench.timeInTurn("handshakes", title, [contender], output: output) { run in
+            let port = try Invitation(from: run.servers[1]).port
             repeat {
                 let burst = try startBurst(at: port, on: other)
                 var outcome: Result<Int, Errno>?
                 while outcome == nil {
-                    try race.round()
+                    try run.round()
                     outcome = burst.update { $0 }
                 }
                 completed.append(try outcome?.get() ?? 0)
-            } while race.samples[1].count < bench.plan.samples / 5
-            longestWaits.append(race.samples[1].max() ?? 0)
+            } while run.samples[1].count < bench.plan.samples / 5
+            longestWaits.append(run.samples[1].max() ?? 0)
         }
         bench.report.figures += [
             Figure(

@@ -34,11 +34,12 @@ extension Section {
         } else {
             bench.report.note("The Python host was left out. Install python3-evdev to have it.")
         }
-        try bench.race("latency", "Packet to event on one processor", contenders, output: output)
+        try bench.timeInTurn("latency", "Packet to event on one processor", contenders, output: output)
     }
 
     static let busyPoll = Section(name: "busy-poll", outputs: Output.allCases) { bench, output in
         guard let other = bench.secondProcessor(for: "busy polling") else { return }
-        try bench.race("busy-poll", "Across two processors", [.busyPoll], output: output, probeOn: other)
+        try bench.timeInTurn(
+            "busy-poll", "Across two processors", [.busyPoll], output: output, probeOn: other)
     }
 }

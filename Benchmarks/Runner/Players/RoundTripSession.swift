@@ -4,7 +4,7 @@ import Posix
 import Wire
 
 /// A session that presses nothing, and turns by a hair and back. It repeats no timed frame.
-final class Sounder {
+final class RoundTripSession {
     static let silence = Failure(
         .unreachable, "The host stopped answering, or ended the session. Check the network, and try again.")
 
@@ -14,13 +14,13 @@ final class Sounder {
     /// How long the last answers of a run are waited for.
     private static let grace: Seconds = 0.5
 
-    private let tunnel: Tunnel
+    private let connection: DTLSConnection
     private let interruptions: Interruptions
     private let started = uptime()
     private var frame = Frame()
 
-    init(_ tunnel: Tunnel) throws {
-        self.tunnel = tunnel
+    init(_ connection: DTLSConnection) throws {
+        self.connection = connection
         interruptions = try Interruptions()
         frame.client = .random(in: 1...UInt32.max)
         guard let answer = try restUntilAnswered() else { throw Self.silence }
@@ -31,7 +31,7 @@ final class Sounder {
     }
 
     /// Each frame's round trip in microseconds, or nil if no answer came. Every second frame moves.
-    func sound(frames: Int) throws -> [Double?] {
+    func measure(frames: Int) throws -> [Double?] {
         var times = [Double?](repeating: nil, count: frames)
         var sent: [Seconds] = []
         let (first, begun) = (frame.sequence + 1, uptime())
@@ -85,13 +85,13 @@ final class Sounder {
         frame.sequence += 1
         frame.sensorTime = UInt64((uptime() - started) * 1e6)
         frame.attitude = Attitude(roll: 0, pitch: 0, yaw: yaw).quaternion
-        let packet = tunnel.seal(frame.bytes())
+        let packet = connection.seal(frame.bytes())
         let now = uptime()
-        tunnel.path.send(packet)
+        connection.path.send(packet)
         return now
     }
 
     private func nextAnswer(until deadline: Seconds) throws -> Acknowledgement? {
-        try tunnel.receive(until: deadline)?.withUnsafeBytes { try Acknowledgement(decoding: $0) }
+        try connection.receive(until: deadline)?.withUnsafeBytes { try Acknowledgement(decoding: $0) }
     }
 }

@@ -11,7 +11,7 @@ import dtls
 from web import Browser
 
 
-class Stage:
+class SoakRig:
     def __init__(self, user, folder, seconds, seed, weighs_memory):
         self.user, self.seconds, self.seed = user, seconds, seed
         self.over = threading.Event()

@@ -5,7 +5,7 @@ import Glibc
 import Posix
 
 /// A paired device's DTLS connection, without the repeats and redials of the real client.
-final class Tunnel: Carrier {
+final class DTLSConnection: FrameConnection {
     let path: DatagramPath
     private let connection: SecureConnection
 
@@ -80,10 +80,10 @@ extension HostConnection {
 extension Route {
     /// Pairs if need be, through the real client, and sends no input.
     func obtainKey() throws(Failure) -> Acceptance {
-        let link = NativeConnection(self, at: uptime())
-        try link.connect()
-        link.hangUp()
-        guard let acceptance = link.acceptance else { throw Failure(.failed, "The host took no key.") }
+        let client = NativeConnection(self, at: uptime())
+        try client.connect()
+        client.hangUp()
+        guard let acceptance = client.acceptance else { throw Failure(.failed, "The host took no key.") }
         return acceptance
     }
 }

@@ -12,7 +12,7 @@ struct Contender: Sendable {
 }
 
 /// One run: contenders that are started afresh and then timed in turn.
-final class Race {
+final class LatencyRun {
     let servers: [Server]
     /// In microseconds, by contender.
     private(set) var samples: [[Double]] = []
@@ -59,21 +59,21 @@ final class Race {
 extension Bench {
     /// Times the floor and the contenders, and reports them as a lineup. `drive` may take the place of the
     /// plain series of rounds.
-    func race(
+    func timeInTurn(
         _ id: String, _ title: String, _ rivals: [Contender], output: Output, probeOn processor: Int32? = nil,
-        drive: ((Race) throws -> Void)? = nil
+        drive: ((LatencyRun) throws -> Void)? = nil
     ) throws {
         try Processors.pin(to: [processor ?? processors.main])
         let contenders = [.floor] + rivals
         let runs = try (0..<plan.runs).map { _ in
-            let race = try Race(contenders, on: self, output: output)
+            let run = try LatencyRun(contenders, on: self, output: output)
             if let drive {
-                try drive(race)
+                try drive(run)
             } else {
-                for _ in 0..<plan.samples { try race.round() }
+                for _ in 0..<plan.samples { try run.round() }
             }
-            try race.checkForStrayReports()
-            return race.samples
+            try run.checkForStrayReports()
+            return run.samples
         }
         report.lineups.append(
             Lineup(id: id, title: title, output: output.name, entrants: contenders.map(\.entrant), runs: runs)

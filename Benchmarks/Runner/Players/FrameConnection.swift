@@ -3,7 +3,7 @@ import Glibc
 import Posix
 
 /// An encrypted connection that carries frames and their acknowledgements.
-protocol Carrier {
+protocol FrameConnection {
     var socket: Descriptor { get }
     /// Encrypts, and leaves the sending to the caller.
     func seal(_ message: [UInt8]) throws -> [UInt8]
@@ -11,7 +11,7 @@ protocol Carrier {
     func nextMessage() throws -> [UInt8]?
 }
 
-extension Carrier {
+extension FrameConnection {
     /// Nil if the deadline came first.
     func receive(until deadline: Seconds) throws -> [UInt8]? {
         repeat {

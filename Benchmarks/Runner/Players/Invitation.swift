@@ -3,7 +3,7 @@ import Connections
 import FoundationEssentials
 
 /// A fresh pairing link of a host that the benchmark started. It is good for one device.
-struct Offer {
+struct Invitation {
     /// The web port.
     let port: UInt16
     /// For a native client.

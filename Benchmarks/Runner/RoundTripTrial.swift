@@ -6,7 +6,7 @@ import Posix
 import Store
 
 /// Measures the round trip to a host that someone else runs, over whatever network lies between.
-struct Survey {
+struct RoundTripTrial {
     static let option = Option(
         "--link", "LINK", help: "Instead, time round trips to the host of this link from 'tiltwire pair'")
 
@@ -34,14 +34,14 @@ struct Survey {
         try route.remember(acceptance, in: database)
         Console.messages.print("Measuring round trips to \(acceptance.host), whose cursor will tremble")
 
-        let sounder = try Sounder(Tunnel(acceptance, patience: 5))
-        let series = try (0..<runs).map { _ in try sounder.sound(frames: 2 * samples) }
-        sounder.leave()
+        let session = try RoundTripSession(DTLSConnection(acceptance, patience: 5))
+        let series = try (0..<runs).map { _ in try session.measure(frames: 2 * samples) }
+        session.leave()
 
         let answered = series.map { run in
             [0, 1].map { kind in stride(from: kind, to: run.count, by: 2).compactMap { run[$0] } }
         }
-        guard !answered.joined().contains(where: \.isEmpty) else { throw Sounder.silence }
+        guard !answered.joined().contains(where: \.isEmpty) else { throw RoundTripSession.silence }
         let entrants = [
             Entrant("still", "A frame that moves nothing"), Entrant("moving", "A frame that moves"),
         ]
