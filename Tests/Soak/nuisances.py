@@ -1,7 +1,6 @@
 """Junk on every port, and readers who do not keep up."""
 
 import contextlib
-import socket
 
 from lossy import loopback_socket
 from web import PING, Browser, packed
@@ -50,8 +49,7 @@ class Junk:
         self.rig.count("junk connections")
 
     def control_socket(self):
-        with socket.socket(socket.AF_UNIX) as client:
-            client.connect(str(self.rig.user.data / "control.sock"))
+        with self.rig.user.control_socket() as client:
             client.sendall(self.noise())
         self.rig.count("junk connections")
 

@@ -1,13 +1,11 @@
 """Says recorded bytes to a host, and returns what it does. Recording a release and testing one share this."""
 
 import json
-import socket
 import struct
 
 import dsu
 from classic import Remote
 from native import OpenSSLClient
-from programs import PATIENCE
 from web import Browser
 
 
@@ -51,9 +49,7 @@ def emulator(host, request):
 
 
 def control(user, line):
-    with socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(PATIENCE)
-        connection.connect(str(user.data / "control.sock"))
+    with user.control_socket() as connection:
         connection.sendall(line.encode() + b"\n")
         return json.loads(connection.makefile().readline())
 

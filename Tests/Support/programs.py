@@ -4,6 +4,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import tempfile
 import time
@@ -102,6 +103,16 @@ class User:
         if web := re.search(r"Listening on HTTPS \S+:(\d+)", host.log):
             host.web_port = int(web[1])
         return host
+
+    def control_socket(self):
+        """Connects by way of the folder's descriptor, since a socket's path may have only 107 bytes."""
+        client, folder = socket.socket(socket.AF_UNIX), os.open(self.data, os.O_PATH)
+        client.settimeout(PATIENCE)
+        try:
+            client.connect(f"/proc/self/fd/{folder}/control.sock")
+        finally:
+            os.close(folder)
+        return client
 
     def leave(self):
         for program in self._started:

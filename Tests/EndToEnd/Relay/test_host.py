@@ -3,7 +3,6 @@
 import contextlib
 import json
 import signal
-import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -21,9 +20,7 @@ LONG = 600_000
 def call(rig, command, deadline=None, **arguments):
     """Gives a command over the control socket."""
     request = {"command": command, "arguments": json.dumps(arguments), "deadline": deadline}
-    with socket.socket(socket.AF_UNIX) as line:
-        line.settimeout(PATIENCE)
-        line.connect(str(rig.user.data / "control.sock"))
+    with rig.user.control_socket() as line:
         line.sendall(json.dumps(request).encode() + b"\n")
         answer = json.loads(line.makefile().readline())
     return answer.get("result", answer.get("error"))

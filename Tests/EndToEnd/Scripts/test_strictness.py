@@ -83,8 +83,7 @@ def test_an_unknown_query_key_is_refused_except_by_a_page(house):
 def test_pairing_and_the_control_socket_refuse_unknown_fields(house):
     link = house.user.json("pair", "--can", "admin")["url"]
     assert Browser(house.user, house.host).redeem(link, rights=["relay"]).error == (400, "bad_arguments")
-    with socket.socket(socket.AF_UNIX) as line:
-        line.connect(str(house.user.data / "control.sock"))
+    with house.user.control_socket() as line:
         line.sendall(b'{"command": "relay.pulse", "args": "{\\"name\\": \\"gate\\"}"}\n')
         assert "'args'" in json.loads(line.makefile().readline())["error"]["message"]
     assert (house.call("devices.list")[1], house.relay.pulses) == ([], [])
