@@ -56,7 +56,7 @@ let package = Package(
         cModule("CSources/CAssets"),
         cModule("CSources/CAvahi"),
 
-        module("Sources/Core/Wire"),
+        module("Sources/Core/Wire", ["Basics"]),
         module("Sources/Core/Motion", ["Basics"]),
         module("Sources/Core/Sessions", ["Basics", "CEvdev", "Motion", "Wire"]),
         module("Sources/Core/DSUProtocol", ["Basics", "CEvdev", "CZlib", "Motion", "Sessions"]),

@@ -1,11 +1,12 @@
 // Virtual input devices, made through /dev/uinput.
 #pragma once
 
+#include "../../System/CEvdev/players.h"
 #include <stdint.h>
 
 // Each device that a host can have has a slot. Gamepad N has the slot TW_FIRST_GAMEPAD + N - 1.
 enum { TW_MOUSE, TW_POINTER, TW_KEYBOARD, TW_FIRST_GAMEPAD };
-enum { TW_SLOTS = TW_FIRST_GAMEPAD + 16 };
+enum { TW_SLOTS = TW_FIRST_GAMEPAD + TW_PLAYERS };
 
 typedef struct tw_device tw_device;
 

@@ -1,2 +1,4 @@
 #include <libevdev/libevdev-uinput.h>
 #include <libevdev/libevdev.h>
+
+#include "players.h"

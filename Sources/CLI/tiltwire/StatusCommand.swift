@@ -31,14 +31,15 @@ private func describe(_ status: HostStatus) -> String {
         ["Sessions", status.sessions.isEmpty ? "none" : "\(status.sessions.count)"],
     ])
     guard !status.sessions.isEmpty else { return overview }
-    let rows = status.sessions.map { player in
+    let rows = status.sessions.map { session in
         [
-            "\(player.id)", player.name.printable, player.address, player.transport.rawValue,
-            player.profile.printable, player.gamepad.map(String.init) ?? "-",
-            player.packetRate.fixed(0),
-            player.held.isEmpty ? "-" : player.held.joined(separator: " ").printable,
+            session.player.map(String.init) ?? "-", session.name.printable, session.address,
+            session.transport.rawValue,
+            session.profile.printable, session.gamepad.map(String.init) ?? "-",
+            session.packetRate.fixed(0),
+            session.held.isEmpty ? "-" : session.held.joined(separator: " ").printable,
         ]
     }
     return overview + "\n\n"
-        + table([["SESSION", "NAME", "ADDRESS", "TRANSPORT", "PROFILE", "PAD", "PACKETS/S", "HELD"]] + rows)
+        + table([["PLAYER", "NAME", "ADDRESS", "TRANSPORT", "PROFILE", "PAD", "PACKETS/S", "HELD"]] + rows)
 }

@@ -26,7 +26,7 @@ package struct FrameSender: Sendable {
 
     /// The newest in this session.
     package private(set) var acknowledgement: Acknowledgement?
-    /// Whether the host has turned the latest request for a session down.
+    /// Whether the host has turned the latest try for a session down.
     package private(set) var isHostFull = false
 
     private var phase = Phase.opening

@@ -74,5 +74,5 @@ package struct Acceptance: Equatable, Sendable {
     }
 }
 
-/// How many datagrams a link reads from a socket in one go, so that a flood cannot hold up its timers.
+/// How many datagrams a connection reads from a socket in one go, so that a flood cannot hold up its timers.
 let readsPerTurn = 64

@@ -9,7 +9,7 @@ import Wire
 package final class NativeConnection: HostConnection {
     /// The silence after which it dials anew. A host that is pairing also has its disk to wait for.
     private static let redialDelay: (playing: Seconds, pairing: Seconds) = (0.4, 1)
-    private static let requestInterval: Seconds = 0.05
+    private static let pairingInterval: Seconds = 0.05
     /// How long a host that has finished a handshake gets to grant a session.
     private static let sessionPatience: Seconds = 10
 
@@ -26,7 +26,7 @@ package final class NativeConnection: HostConnection {
     private var dialler: Dialler?
     private var giveUp: Seconds
     private var lastHeard = -Seconds.infinity
-    private var nextRequest: Seconds = 0
+    private var nextPairingMessage: Seconds = 0
 
     /// The route must have a credential.
     package init(_ route: Route, at now: Seconds) {
@@ -44,7 +44,7 @@ package final class NativeConnection: HostConnection {
 
     package var deadline: Seconds {
         guard !status.isFinal else { return .infinity }
-        let nextMessage = isPairing ? nextRequest : sendsFrames ? sender.deadline : .infinity
+        let nextMessage = isPairing ? nextPairingMessage : sendsFrames ? sender.deadline : .infinity
         return min(giveUp, dialler?.deadline ?? nextRedial, nextMessage)
     }
 
@@ -105,9 +105,9 @@ package final class NativeConnection: HostConnection {
 
     private func transmit(at now: Seconds) {
         guard !status.isFinal else { return }
-        if isPairing, now >= nextRequest {
+        if isPairing, now >= nextPairingMessage {
             channel?.send(PairingMessage(key: newKey.secret, name: route.deviceName).bytes)
-            nextRequest = now + Self.requestInterval
+            nextPairingMessage = now + Self.pairingInterval
         }
         if sendsFrames, let frame = sender.nextFrame(at: now) { channel?.send(frame) }
 

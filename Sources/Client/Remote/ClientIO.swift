@@ -28,7 +28,7 @@ protocol ClientIO {
     func browse() throws(Failure) -> any HostBrowser
     /// Returns at once, and calls `finish` from any thread.
     func findRoute(to target: Target, finish: @escaping @Sendable (Result<Route, Failure>) -> Void)
-    func link(along route: Route, isSecure: Bool, at now: Seconds) -> any HostConnection
+    func connect(along route: Route, isSecure: Bool, at now: Seconds) -> any HostConnection
 }
 
 /// The network, Avahi and the data folder.
@@ -53,7 +53,7 @@ struct SystemIO: ClientIO, Sendable {
         }
     }
 
-    func link(along route: Route, isSecure: Bool, at now: Seconds) -> any HostConnection {
+    func connect(along route: Route, isSecure: Bool, at now: Seconds) -> any HostConnection {
         isSecure
             ? NativeConnection(route, at: now)
             : ClassicConnection(to: route.addresses, named: route.name, at: now)

@@ -17,7 +17,7 @@ final class ClientStateMachine {
         case browsing(any HostBrowser, isSettled: Bool)
         case awaitingAddress(any HostBrowser, name: String, until: Seconds)
         case routing(Monitor<Result<Route, Failure>?>)
-        case linked(any HostConnection, Route, isSecure: Bool)
+        case open(any HostConnection, Route, isSecure: Bool)
     }
 
     private(set) var state = State.menu { didSet { if state != oldValue { onChange(state) } } }
@@ -27,10 +27,10 @@ final class ClientStateMachine {
     private let io: any ClientIO
     private let onChange: (State) -> Void
     private var activity = Activity.none
-    /// Links that were left, and are saying goodbye.
+    /// Connections that were left, and are saying goodbye.
     private var departing: [any HostConnection] = []
     private var isAccepted = false
-    /// The present input, for a link that is yet to be made.
+    /// The present input, for a connection that is yet to be made.
     private var reading: SensorReading?
     private var held: [ClassicButton] = []
 
@@ -39,7 +39,9 @@ final class ClientStateMachine {
         self.onChange = onChange
     }
 
-    var link: (any HostConnection)? { if case .linked(let link, _, _) = activity { link } else { nil } }
+    var connection: (any HostConnection)? {
+        if case .open(let connection, _, _) = activity { connection } else { nil }
+    }
     var isDeparting: Bool { !departing.isEmpty }
     var isIdle: Bool { if case .none = activity { departing.isEmpty && unsaved.isEmpty } else { false } }
 
@@ -47,7 +49,7 @@ final class ClientStateMachine {
         let own: [Int32] =
             switch activity {
             case .browsing(let browser, _), .awaitingAddress(let browser, _, _): browser.sockets
-            case .linked(let link, _, _): link.sockets
+            case .open(let connection, _, _): connection.sockets
             case .none, .routing: []
             }
         return own + departing.flatMap(\.sockets)
@@ -58,7 +60,7 @@ final class ClientStateMachine {
             switch activity {
             case .browsing(let browser, isSettled: false): browser.deadline
             case .awaitingAddress(_, _, let end): end
-            case .linked(let link, _, _): link.deadline
+            case .open(let connection, _, _): connection.deadline
             case .none, .routing, .browsing: .infinity
             }
         return departing.map(\.deadline).reduce(own, min)
@@ -88,17 +90,17 @@ final class ClientStateMachine {
 
     func move(_ reading: SensorReading, at now: Seconds) {
         self.reading = reading
-        link?.move(reading, at: now)
+        connection?.move(reading, at: now)
     }
 
     func set(_ button: ClassicButton, isDown: Bool, at now: Seconds) {
         guard held.contains(button) != isDown else { return }
         held = held.filter { $0 != button } + (isDown ? [button] : [])
-        link?.set(button, isDown: isDown, at: now)
+        connection?.set(button, isDown: isDown, at: now)
     }
 
     func advance(at now: Seconds) {
-        for link in departing { link.advance(at: now) }
+        for connection in departing { connection.advance(at: now) }
         departing.removeAll { $0.status.isFinal }
         do {
             switch activity {
@@ -109,7 +111,8 @@ final class ClientStateMachine {
             case .routing(let result):
                 guard let route = try result.update({ $0 })?.get() else { break }
                 follow(route, isSecure: !route.credentials.isEmpty, at: now)
-            case .linked(let link, let route, let isSecure): watch(link, along: route, isSecure, at: now)
+            case .open(let connection, let route, let isSecure):
+                watch(connection, along: route, isSecure, at: now)
             }
         } catch {
             giveUp(error)
@@ -146,19 +149,21 @@ final class ClientStateMachine {
     }
 
     private func follow(_ route: Route, isSecure: Bool, at now: Seconds) {
-        let link = io.link(along: route, isSecure: isSecure, at: now)
-        if let reading { link.move(reading, at: now) }
-        for button in held { link.set(button, isDown: true, at: now) }
-        (activity, isAccepted) = (.linked(link, route, isSecure: isSecure), false)
-        watch(link, along: route, isSecure, at: now)
+        let connection = io.connect(along: route, isSecure: isSecure, at: now)
+        if let reading { connection.move(reading, at: now) }
+        for button in held { connection.set(button, isDown: true, at: now) }
+        (activity, isAccepted) = (.open(connection, route, isSecure: isSecure), false)
+        watch(connection, along: route, isSecure, at: now)
     }
 
-    private func watch(_ link: any HostConnection, along route: Route, _ isSecure: Bool, at now: Seconds) {
-        link.advance(at: now)
-        if let acceptance = link.acceptance, !exchange(&isAccepted, with: true) {
+    private func watch(
+        _ connection: any HostConnection, along route: Route, _ isSecure: Bool, at now: Seconds
+    ) {
+        connection.advance(at: now)
+        if let acceptance = connection.acceptance, !exchange(&isAccepted, with: true) {
             unsaved.append((acceptance, route))
         }
-        switch link.status {
+        switch connection.status {
         case .connecting(let host): state = .connecting(address: "\(host)")
         case .connected(let host):
             state = .connected(RemoteControl.Connection(address: "\(host)", isSecure: isSecure))
@@ -184,9 +189,9 @@ final class ClientStateMachine {
 
     /// An attitude from before would become the next session's centre, and throw its view.
     private func stop(at now: Seconds) {
-        if let link {
-            link.leave(at: now)
-            if !link.status.isFinal { departing.append(link) }
+        if let connection {
+            connection.leave(at: now)
+            if !connection.status.isFinal { departing.append(connection) }
         }
         (activity, reading, held) = (.none, nil, [])
     }

@@ -20,9 +20,9 @@ extension RemoteControl {
         public var pitch: Double
         /// Grows turning left.
         public var yaw: Double
-        /// The gyroscope's rates, in radians per second. Only the native link carries them.
+        /// The gyroscope's rates, in radians per second. Only the native protocol carries them.
         public var rates: SIMD3<Double>?
-        /// With gravity, in g: (0, 0, 1) at rest, face up. Only the native link carries it.
+        /// With gravity, in g: (0, 0, 1) at rest, face up. Only the native protocol carries it.
         public var acceleration: SIMD3<Double>?
         /// The sensor's own time in seconds, from any start that is past. Nil takes the time of sending.
         public var time: Double?

@@ -59,7 +59,7 @@ public final class RemoteControl: Sendable {
     /// Chooses among the hosts of the selecting state. In any other state it does nothing.
     public func select(_ host: Host) { runner.steer { $0.select(host, at: $1) } }
 
-    /// Leaves the present state, and connects over the native link.
+    /// Leaves the present state, and connects over the native protocol.
     ///
     /// A link pairs once. After that it stands for the key that it gave, even when it has expired.
     ///
@@ -87,7 +87,7 @@ public final class RemoteControl: Sendable {
 
     /// Returns to the menu at once, and stops what the state ran.
     ///
-    /// A native link goes on for up to two seconds in the background, until the host has its last input.
+    /// A native connection goes on for up to two seconds in the background, until the host has its last input.
     public func leave() { runner.steer { $0.leave(at: $1) } }
 
     /// Leaves, and returns when the goodbye is over. Call it before the program ends.
@@ -121,7 +121,7 @@ public final class RemoteControl: Sendable {
     }
 
     /// Makes the present yaw and pitch the centre. The classic protocol cannot, and ignores it.
-    public func recentre() { runner.feed { $0.link?.recentre(at: $1) } }
+    public func recentre() { runner.feed { $0.connection?.recentre(at: $1) } }
 
     private func set(_ button: Button, isDown: Bool) {
         runner.feed { $0.set(ClassicButton.allCases[button.rawValue], isDown: isDown, at: $1) }

@@ -2,7 +2,7 @@ import Basics
 import Posix
 import Store
 
-/// Drives a journey on a thread that exists only while there is something to run. Input is sent from the
+/// Drives a state machine on a thread that exists only while there is something to run. Input is sent from the
 /// caller's thread, so it waits for no wake-up.
 final class Runner: Sendable {
     private struct Shared {
@@ -25,7 +25,7 @@ final class Runner: Sendable {
         self.folder = folder
     }
 
-    var roundTrip: Seconds? { shared.update { $0.client?.link?.roundTrip } }
+    var roundTrip: Seconds? { shared.update { $0.client?.connection?.roundTrip } }
 
     /// For what changes the state.
     func steer(_ body: (ClientStateMachine, Seconds) -> Void) {
@@ -106,7 +106,7 @@ final class Runner: Sendable {
             do { try io.remember(acceptance, of: route) } catch {
                 let problem = RemoteControl.Problem(failure: Failure(wrapping: error))
                 steer { client, now in
-                    if client.link?.acceptance == acceptance {
+                    if client.connection?.acceptance == acceptance {
                         client.leave(for: .disconnected(problem), at: now)
                     }
                 }
@@ -115,7 +115,7 @@ final class Runner: Sendable {
     }
 
     func publishFeedback(of client: ClientStateMachine) {
-        let news = client.link?.acknowledgement.map {
+        let news = client.connection?.acknowledgement.map {
             RemoteControl.Feedback(
                 gamepad: Int($0.gamepad), strongRumble: Double($0.strongRumble) / 255,
                 weakRumble: Double($0.weakRumble) / 255)

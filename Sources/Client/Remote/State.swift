@@ -15,7 +15,7 @@ extension RemoteControl {
         case noService(Problem)
         /// Trying each of the host's addresses in turn, and pairing if need be.
         case connecting(address: String)
-        /// The host has fallen silent, and releases all that was held. A native link keeps trying until it
+        /// The host has fallen silent, and releases all that was held. A native connection keeps trying until it
         /// is left; a classic one has given up.
         case timeout(isRetrying: Bool)
         /// The host has turned this client away. Nothing runs.
@@ -34,11 +34,11 @@ extension RemoteControl {
     public struct Connection: Equatable, Sendable {
         /// The address and port that answered.
         public let address: String
-        /// True for the native link. The classic protocol is not authenticated, and can lose a press.
+        /// True for the native protocol. The classic protocol is not authenticated, and can lose a press.
         public let isSecure: Bool
     }
 
-    /// What the host has for the player. All is zero unless a native link is connected.
+    /// What the host has for the player. All is zero unless a native connection is open.
     public struct Feedback: Equatable, Sendable {
         /// The player's gamepad number, from 1; 0 for none.
         public internal(set) var gamepad = 0

@@ -1,7 +1,7 @@
 import Glibc
 import Posix
 
-/// Wakes a thread that waits in `poll`. Ringing never blocks.
+/// Wakes a thread that waits in `poll`. Signalling never blocks.
 final class Wakeup: Sendable {
     let readEnd: Descriptor
     private let writeEnd: Descriptor

@@ -1,3 +1,4 @@
+import Basics
 import CZlib
 
 /// The 20 bytes that start every DSU message: magic, version, length, checksum, sender's id and kind.
@@ -46,17 +47,5 @@ enum Envelope {
             crc32(crc32(0, start, 8), $0.baseAddress!.assumingMemoryBound(to: UInt8.self), 4)
         }
         return UInt32(crc32(head, start + 12, UInt32(message.count - 12)))
-    }
-}
-
-extension UnsafeRawBufferPointer {
-    func number<Value: FixedWidthInteger & BitwiseCopyable>(at offset: Int) -> Value {
-        Value(littleEndian: loadUnaligned(fromByteOffset: offset, as: Value.self))
-    }
-}
-
-extension UnsafeMutableRawBufferPointer {
-    func put<Value: FixedWidthInteger & BitwiseCopyable>(_ value: Value, at offset: Int) {
-        storeBytes(of: value.littleEndian, toByteOffset: offset, as: Value.self)
     }
 }

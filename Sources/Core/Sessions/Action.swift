@@ -5,6 +5,11 @@ import Motion
 package enum Action: Equatable, Sendable {
     package static let chordLimit = 8
 
+    /// The pages list these too, as `Kind` in host.js.
+    package enum Kind: String, Sendable {
+        case button, stick, dpad, trigger, touchpad
+    }
+
     case nothing
     /// Pressed in this order, and released in the reverse.
     case chord([KeyCode])
@@ -16,6 +21,8 @@ package enum Action: Equatable, Sendable {
     case touchpad
     /// Up, left, down, right.
     case directions([KeyCode])
+    /// The same, on a cross.
+    case dpad([KeyCode])
     case stick(Side)
     case trigger(Side)
 
@@ -26,7 +33,7 @@ package enum Action: Equatable, Sendable {
         "scroll:left": .scroll(dx: -1, dy: 0), "scroll:right": .scroll(dx: 1, dy: 0),
         "stick:left": .stick(.left), "stick:right": .stick(.right),
         "trigger:left": .trigger(.left), "trigger:right": .trigger(.right),
-        "dpad": .directions(["UP", "LEFT", "DOWN", "RIGHT"].compactMap { KeyCode(name: "BTN_DPAD_" + $0) }),
+        "dpad": .dpad(["UP", "LEFT", "DOWN", "RIGHT"].compactMap { KeyCode(name: "BTN_DPAD_" + $0) }),
     ]
 
     /// Reads an action in any letter case, and returns it with its usual spelling.
@@ -79,19 +86,34 @@ package enum Action: Equatable, Sendable {
         return key
     }
 
-    /// Whether a frame's axes drive it.
-    package var isAnalogue: Bool {
+    // What follows has no `default`, so that the compiler asks about each new action.
+
+    /// How a page draws and steers it. A frame's axes drive every kind but a button.
+    package var kind: Kind {
         switch self {
-        case .touchpad, .directions, .stick, .trigger: true
-        default: false
+        case .nothing, .chord, .scroll, .recentre, .clutch, .command: .button
+        case .touchpad: .touchpad
+        case .directions, .stick: .stick
+        case .dpad: .dpad
+        case .trigger: .trigger
+        }
+    }
+
+    /// Only an admin may make such a control, and only it takes arguments.
+    package var runsCommand: Bool {
+        switch self {
+        case .command: true
+        case .nothing, .chord, .scroll, .recentre, .clutch, .touchpad, .directions, .dpad, .stick, .trigger:
+            false
         }
     }
 
     var needsGamepad: Bool {
         switch self {
         case .stick, .trigger: true
-        case .chord(let keys), .directions(let keys): keys.contains { $0.kind == .gamepadButton }
-        default: false
+        case .chord(let keys), .directions(let keys), .dpad(let keys):
+            keys.contains { $0.kind == .gamepadButton }
+        case .nothing, .scroll, .recentre, .clutch, .command, .touchpad: false
         }
     }
 }

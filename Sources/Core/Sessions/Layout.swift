@@ -16,13 +16,12 @@ package final class Layout: Sendable {
     let needsGamepad: Bool
     private let classicControls: [UInt8?]
 
-    /// The profile must be valid.
     package init(_ profile: Profile, revision: UInt32) {
         self.profile = profile
         self.revision = revision
-        let actions = profile.controls.map { (try? Action.read($0.action).action) ?? .nothing }
+        let actions = profile.controls.map(\.action)
         self.actions = actions
-        analogueControls = actions.indices.filter { actions[$0].isAnalogue }.prefix(Frame.axisLimit).map(
+        analogueControls = actions.indices.filter { actions[$0].kind != .button }.prefix(Frame.axisLimit).map(
             UInt8.init)
         needsGamepad = profile.tuning.tiltStick != nil || actions.contains(where: \.needsGamepad)
         classicControls = ClassicButton.allCases.map { button in

@@ -45,12 +45,9 @@ package struct OutputState: Sendable {
         reports.append(.axes(of: number, from: .zero, to: gamepad.axes))
     }
 
-    mutating func set(_ key: KeyCode, down: Bool, mode: MotionMode, seat: Int?) {
+    mutating func set(_ key: KeyCode, down: Bool, mode: MotionMode, seat: Int) {
         let (index, kind) = (Int(key.raw), key.kind)
-        guard kind != .gamepadButton else {
-            if let seat { set(key, down: down, atSeat: seat) }
-            return
-        }
+        guard kind != .gamepadButton else { return set(key, down: down, atSeat: seat) }
         holds[index].holders += down ? 1 : -1
         guard holds[index].holders == (down ? 1 : 0) else { return }
         // Devices have no order between them, so a click must come from the one that moves the cursor.
@@ -71,12 +68,10 @@ package struct OutputState: Sendable {
         }
     }
 
-    mutating func takeSeat(for player: Sender) -> Int? {
-        guard let seat = seats.place(for: player) else { return nil }
+    mutating func take(seat: Int, for sender: Sender) {
         seats[seat].isTaken = true
-        seats[seat].lastPlayer = player
+        seats[seat].lastSender = sender
         changedSeats |= 1 << seat
-        return seat
     }
 
     mutating func leave(seat: Int) {

@@ -6,20 +6,20 @@ package struct Profile: Equatable, Sendable {
     package struct Control: Equatable, Sendable {
         package var id: String
         package var label: String
-        /// As `Action.read` spells it.
-        package var action: String
+        package let action: Action
+        /// The action, as `Action.read` spells it.
+        package let spelling: String
         /// For a command.
         package var arguments: JSONValue?
         package var area: Area
 
-        package var runsCommand: Bool { action.hasPrefix("command:") }
-
         package init(
-            _ id: String, _ label: String, _ action: String, _ area: Area, arguments: JSONValue? = nil
+            _ id: String, _ label: String, _ read: (action: Action, spelling: String), _ area: Area,
+            arguments: JSONValue? = nil
         ) {
             self.id = id
             self.label = label
-            self.action = action
+            (action, spelling) = read
             self.area = area
             self.arguments = arguments
         }

@@ -19,20 +19,20 @@ package struct Seat: Sendable {
     package internal(set) var isTaken = false
     package internal(set) var gamepad = Gamepad()
     package internal(set) var reading: Reading?
-    var lastPlayer: Sender?
+    var lastSender: Sender?
 }
 
 extension [Seat] {
-    /// The free seat that this player had, else the lowest that is free. A classic client has no identity but
+    /// The free seat that this sender had, else the lowest that is free. A classic client has no identity but
     /// its address, and may come back from another port.
-    func place(for player: Sender) -> Int? {
+    func place(for sender: Sender) -> Int? {
         func isSame(_ seat: Seat) -> Bool {
-            guard let last = seat.lastPlayer, !seat.isTaken, last.device == player.device else {
+            guard let last = seat.lastSender, !seat.isTaken, last.device == sender.device else {
                 return false
             }
-            return player.device != nil || last.endpoint.address == player.endpoint.address
+            return sender.device != nil || last.endpoint.address == sender.endpoint.address
         }
-        return firstIndex { isSame($0) && $0.lastPlayer?.endpoint == player.endpoint } ?? firstIndex(
+        return firstIndex { isSame($0) && $0.lastSender?.endpoint == sender.endpoint } ?? firstIndex(
             where: isSame)
             ?? firstIndex { !$0.isTaken }
     }

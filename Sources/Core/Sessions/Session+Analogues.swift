@@ -26,24 +26,27 @@ extension Session {
             }
             let position = SIMD2<Int32>(truncatingIfNeeded: given ?? .zero)
             switch layout.actions[Int(control)] {
-            case .directions(let keys):
+            case .directions(let keys), .dpad(let keys):
                 point(slot, to: position, keys: keys, &output)
             case .stick(let side):
                 touch[Gamepad.stick(side)] += position.x
                 touch[Gamepad.stick(side) + 1] += position.y
             case .trigger(let side):
                 touch[Gamepad.trigger(side)] += max(position.y, 0) >> 7
-            default:
+            case .touchpad:
                 if let given { slide(slot, to: given, &output) }
+            case .nothing, .chord, .scroll, .recentre, .clutch, .command:
+                break
             }
         }
-        if let seat { output.changeGamepad(atSeat: seat) { $0.touch = touch } }
+        if hasGamepad { output.changeGamepad(atSeat: seat) { $0.touch = touch } }
     }
 
     mutating func releaseAnalogues(_ output: inout OutputState) {
         for (slot, control) in layout.analogueControls.enumerated() {
-            if case .directions(let keys) = layout.actions[Int(control)] {
-                point(slot, to: .zero, keys: keys, &output)
+            switch layout.actions[Int(control)] {
+            case .directions(let keys), .dpad(let keys): point(slot, to: .zero, keys: keys, &output)
+            case .nothing, .chord, .scroll, .recentre, .clutch, .command, .touchpad, .stick, .trigger: break
             }
         }
         analogues = AnalogueStates()

@@ -3,10 +3,10 @@ import CEvdev
 import Motion
 import Wire
 
-/// One player's connection: its centre, and the controls that it holds.
+/// One stretch of a player's input: its centre, and the controls that it holds.
 package struct Session: Sendable {
-    /// Counts up from 1, for people to tell sessions apart.
-    package let number: Int
+    /// Counts up from 1, and is never used again.
+    package let id: Int
     package internal(set) var sender: Sender
     package private(set) var packets: RateMeter
     /// When the last packet arrived, and when the newest was made.
@@ -17,8 +17,10 @@ package struct Session: Sendable {
     private let timeout: Seconds
     package private(set) var attitude: Attitude?
     package private(set) var layout: Layout
-    /// An index into the desktop's seats.
-    private(set) var seat: Int?
+    /// An index into the output's seats.
+    let seat: Int
+    /// Whether a game or an emulator reads its seat.
+    var hasGamepad = false
     private var clutches = 0
     private(set) var held = ControlSet()
     /// Nil for a classic session.
@@ -31,10 +33,11 @@ package struct Session: Sendable {
     private var lastPosition: Movement?
 
     init(
-        number: Int, sender: Sender, layout: Layout, settings: MotionSettings, stream: FrameStream?,
+        id: Int, seat: Int, sender: Sender, layout: Layout, settings: MotionSettings, stream: FrameStream?,
         at now: Seconds
     ) {
-        self.number = number
+        self.id = id
+        self.seat = seat
         self.sender = sender
         self.layout = layout
         self.stream = stream
@@ -52,8 +55,12 @@ package struct Session: Sendable {
     package var heldControls: [Profile.Control] {
         (0...UInt8.max).filter { held[$0] }.map { layout.profile.controls[Int($0)] }
     }
-    package var playerNumber: UInt8? { seat.map { UInt8($0 + 1) } }
-    package var gamepad: UInt8? { layout.needsGamepad ? playerNumber : nil }
+    /// The player's number, from 1 to `SessionTable.limit`.
+    package var player: UInt8 { UInt8(seat + 1) }
+    /// The same number, if it has a gamepad or a place at an emulator.
+    package var gamepad: UInt8? { hasGamepad ? player : nil }
+    /// The same number, if it needs a virtual device.
+    package var virtualGamepad: UInt8? { layout.needsGamepad ? player : nil }
 
     /// When silence ends it.
     var deadline: Seconds { lastMade + timeout }
@@ -87,7 +94,7 @@ package struct Session: Sendable {
             let pressed = layout.profile.controls[Int(control)]
             output.commandPresses.append(
                 OutputState.CommandPress(command: name, control: pressed, sender: sender, time: pressedAfter))
-        case .nothing, .directions, .stick:
+        case .nothing, .directions, .dpad, .stick:
             break
         }
     }
@@ -105,7 +112,7 @@ package struct Session: Sendable {
     mutating func releaseEverything(_ output: inout OutputState) {
         release(held, &output)
         releaseAnalogues(&output)
-        if let seat { output.changeGamepad(atSeat: seat) { ($0.touch, $0.tilt) = (.zero, .zero) } }
+        output.changeGamepad(atSeat: seat) { ($0.touch, $0.tilt) = (.zero, .zero) }
     }
 
     mutating func adopt(_ new: Layout, _ output: inout OutputState) {
@@ -114,19 +121,11 @@ package struct Session: Sendable {
         layout = new
     }
 
-    mutating func setSeated(_ isWanted: Bool, _ output: inout OutputState) {
-        if isWanted {
-            seat = seat ?? output.takeSeat(for: sender)
-        } else if let taken = seat.take() {
-            output.leave(seat: taken)
-        }
-    }
-
     mutating func follow(
         _ reading: Seat.Reading, turned sum: SIMD3<Double>? = nil, _ output: inout OutputState
     ) {
         attitude = reading.attitude ?? attitude
-        if let seat { share(reading, atSeat: seat, &output) }
+        if hasGamepad { share(reading, &output) }
         if clutches > 0 { injector.reanchor() }
         guard let movement = injector.inject(reading.attitude, turned: sum, at: reading.time) else { return }
         if case .to = movement, stream != nil {
@@ -149,7 +148,7 @@ package struct Session: Sendable {
     }
 
     @inline(never)
-    private mutating func share(_ reading: Seat.Reading, atSeat seat: Int, _ output: inout OutputState) {
+    private mutating func share(_ reading: Seat.Reading, _ output: inout OutputState) {
         output.note(reading, atSeat: seat)
         guard let side = injector.settings.tuning.tiltStick else { return }
         var position = SIMD2<Double>.zero

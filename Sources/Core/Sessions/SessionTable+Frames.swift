@@ -63,7 +63,7 @@ extension SessionTable {
         guard frame.session == 0, !frame.isGoodbye else { return refuse(frame, of: sender, .noSession) }
         // The refusal tells the time, which is all that a client lacks whose clock stood while it slept.
         guard frame.age(at: now) ?? 0 < Frame.timeout else { return refuse(frame, of: sender, .late) }
-        // So that a reloaded page gets its own gamepad back.
+        // So that a reloaded page gets its own number back.
         end(.replaced) { $0.sender.device == device && now - $0.lastHeard > Self.abandonedAfter }
         do {
             let index = try open(
@@ -87,7 +87,8 @@ extension SessionTable {
         var acknowledgement = Acknowledgement(.live, answering: frame, revision: all[index].layout.revision)
         acknowledgement.session = all[index].stream?.token ?? 0
         acknowledgement.edgesTaken = all[index].stream?.edgesTaken ?? 0
-        acknowledgement.gamepad = all[index].playerNumber ?? 0
+        acknowledgement.player = all[index].player
+        acknowledgement.gamepad = all[index].gamepad ?? 0
         return FrameOutcome(acknowledgement: acknowledgement, drop: drop)
     }
 }

@@ -1,11 +1,12 @@
 import Basics
+import CEvdev
 import Motion
 
 /// Everyone who is playing. Bytes and a time go in; reports, notices and a deadline come out.
 ///
 /// Only opening and ending a session, and pressing a command, can allocate.
 package struct SessionTable: Sendable {
-    package static let limit = 16
+    package static let limit = Int(TW_PLAYERS)
 
     package enum Ending: Sendable {
         case goodbye, silence, connectionClosed, revoked, replaced, hostStopped
@@ -27,7 +28,7 @@ package struct SessionTable: Sendable {
     package var settings: MotionSettings { didSet { refresh() } }
     /// Lets the host's mode beat the profile's, as it should when it was asked for by name.
     package var insistsOnMode = false
-    /// Gives every player a seat, not only those whose profile has a gamepad.
+    /// For emulators, which read the motion of players whose profile has no gamepad too.
     package var givesEveryoneAGamepad = false
     package private(set) var devices: [DeviceID: DeviceSettings] = [:]
 
@@ -82,7 +83,7 @@ package struct SessionTable: Sendable {
     mutating func end(_ ending: Ending, at index: Int) {
         var session = all.remove(at: index)
         session.releaseEverything(&output)
-        session.setSeated(false, &output)
+        output.leave(seat: session.seat)
         notices.append(Notice(session: session, name: name(of: session), ending: ending))
     }
 
@@ -96,14 +97,15 @@ package struct SessionTable: Sendable {
 
     /// Returns the new session's index.
     mutating func open(for sender: Sender, stream: FrameStream?, at now: Seconds) throws(Drop) -> Int {
-        guard all.count < Self.limit else { throw .hostFull }
+        guard let seat = output.seats.place(for: sender) else { throw .hostFull }
         guard layouts[sender.device] !== Layout.unread else { throw .noSession }
         opened += 1
+        output.take(seat: seat, for: sender)
         var session = Session(
-            number: opened, sender: sender, layout: layouts[sender.device],
+            id: opened, seat: seat, sender: sender, layout: layouts[sender.device],
             settings: settings(for: sender.device),
             stream: stream, at: now)
-        session.setSeated(givesEveryoneAGamepad || session.layout.needsGamepad, &output)
+        session.hasGamepad = givesEveryoneAGamepad || session.layout.needsGamepad
         all.append(session)
         notices.append(Notice(session: session, name: name(of: session), ending: nil))
         return all.count - 1
@@ -119,7 +121,7 @@ package struct SessionTable: Sendable {
             let device = all[index].sender.device
             let layout = layouts[device]
             if layout.revision != all[index].layout.revision { all[index].adopt(layout, &output) }
-            all[index].setSeated(givesEveryoneAGamepad || layout.needsGamepad, &output)
+            all[index].hasGamepad = givesEveryoneAGamepad || layout.needsGamepad
             all[index].injector.settings = settings(for: device)
         }
     }

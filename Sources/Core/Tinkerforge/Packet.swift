@@ -1,3 +1,5 @@
+import Basics
+
 /// One message of the Tinkerforge protocol, in either direction.
 struct Packet: Equatable {
     static let headerLength = 8
@@ -46,12 +48,4 @@ struct PacketStream {
             wantsAnswer: bytes[6] & 8 != 0, errorCode: bytes[7] >> 6,
             payload: Array(bytes[Packet.headerLength...]))
     }
-}
-
-extension FixedWidthInteger where Self: UnsignedInteger {
-    init(wireBytes: some BidirectionalCollection<UInt8>) {
-        self = wireBytes.reversed().reduce(0) { $0 << 8 | Self($1) }
-    }
-
-    var wireBytes: [UInt8] { withUnsafeBytes(of: littleEndian, Array.init) }
 }

@@ -26,9 +26,9 @@ package struct RelayStates: Sendable {
     package var hasReady: Bool { targets.contains { self[$0.uid] == .ready } }
 
     /// Takes in a connection that is or was ready.
-    package mutating func follow(_ link: DaemonStateMachine) {
-        (connection, devices, suspect) = (link.state, link.devices, nil)
-        if case .failed(let fault) = link.state, let device = link.device {
+    package mutating func follow(_ daemon: DaemonStateMachine) {
+        (connection, devices, suspect) = (daemon.state, daemon.devices, nil)
+        if case .failed(let fault) = daemon.state, let device = daemon.device {
             (connection, suspect) = (.connecting, (device.uid, fault))
         }
     }

@@ -1,6 +1,8 @@
+import Basics
+
 /// The host's answer to a frame. It leaves after the frame's events are written.
 package struct Acknowledgement: Equatable, Sendable {
-    package static let size = 30
+    package static let size = 31
     private static let type: UInt8 = 2
 
     package enum Status: UInt8, Sendable {
@@ -24,6 +26,8 @@ package struct Acknowledgement: Equatable, Sendable {
     package var weakRumble: UInt8 = 0
     /// When it left. Release 0.1.0 does not tell.
     package var time: HostTime?
+    /// The player's number. Nil without a session, and from a host that does not tell.
+    package var player: UInt8?
 
     package init(_ status: Status, answering frame: Frame, revision: UInt32) {
         self.status = status
@@ -48,7 +52,9 @@ package struct Acknowledgement: Equatable, Sendable {
         edgesTaken = try reader.read()
         strongRumble = try reader.read()
         weakRumble = try reader.read()
-        if reader.remaining >= 4 { time = HostTime(milliseconds: try reader.read()) }
+        guard reader.remaining >= 4 else { return }
+        time = HostTime(milliseconds: try reader.read())
+        if reader.remaining >= 1 { player = try reader.read(UInt8.self) }
     }
 
     /// Needs room for `size` bytes, and returns how many it has filled.
@@ -56,12 +62,12 @@ package struct Acknowledgement: Equatable, Sendable {
         precondition(bytes.count >= Self.size)
         (bytes[0], bytes[1], bytes[2], bytes[3]) = (Frame.version, Self.type, status.rawValue, gamepad)
         let words: InlineArray = [client, session, sequence, revision, edgesTaken]
-        for index in words.indices {
-            bytes.storeBytes(of: words[index].littleEndian, toByteOffset: 4 + 4 * index, as: UInt32.self)
-        }
+        for index in words.indices { bytes.put(words[index], at: 4 + 4 * index) }
         (bytes[24], bytes[25]) = (strongRumble, weakRumble)
         guard let time else { return 26 }
-        bytes.storeBytes(of: time.milliseconds.littleEndian, toByteOffset: 26, as: UInt32.self)
+        bytes.put(time.milliseconds, at: 26)
+        guard let player else { return 30 }
+        bytes[30] = player
         return Self.size
     }
 }

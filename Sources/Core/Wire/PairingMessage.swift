@@ -1,3 +1,5 @@
+import Basics
+
 /// Asks the host to take a native client's key. It goes over a connection that a link's secret protects.
 ///
 /// The client draws the key, so asking twice makes one device, however many answers are lost.
@@ -59,7 +61,5 @@ package struct PairingAnswer: Equatable, Sendable {
 /// The text after its length, cut short so that the message fits a datagram.
 private func counted(_ text: String) -> [UInt8] {
     let shown = text.utf8.prefix(1000)
-    var bytes: [UInt8] = []
-    bytes.append(littleEndian: UInt16(shown.count))
-    return bytes + shown
+    return UInt16(shown.count).wireBytes + shown
 }

@@ -1,3 +1,5 @@
+import Basics
+
 /// A decoded frame. Its lists still lie in the received bytes, which must outlive it.
 package struct ReceivedFrame {
     private static var fixedSize: Int { 102 }
@@ -65,10 +67,7 @@ package struct ReceivedFrame {
 
     package func axis(_ index: Int) -> Frame.Axis {
         let start = index * Self.axisSize
-        return Frame.Axis(
-            control: axes[start],
-            x: Int16(littleEndian: axes.loadUnaligned(fromByteOffset: start + 1, as: Int16.self)),
-            y: Int16(littleEndian: axes.loadUnaligned(fromByteOffset: start + 3, as: Int16.self)))
+        return Frame.Axis(control: axes[start], x: axes.number(at: start + 1), y: axes.number(at: start + 3))
     }
 
     package func edge(_ index: Int) -> Frame.Edge {

@@ -47,8 +47,8 @@ struct Invitations {
     /// Past the limit, the oldest link closes.
     mutating func add(rights: Set<Right>, purpose: Invitation.Purpose, at now: Seconds) -> Invitation {
         let invitation = Invitation(
-            credential: Credential(.link, secret: Secret.bytes(16)),
-            code: String(Secret.bytes(8).map { Self.codeAlphabet[Int($0) % Self.codeAlphabet.count] }),
+            credential: Credential(.link, secret: randomBytes(16)),
+            code: String(randomBytes(8).map { Self.codeAlphabet[Int($0) % Self.codeAlphabet.count] }),
             rights: rights, purpose: purpose, expiry: now + purpose.lifetime,
             codeTriesLeft: purpose == .device ? Self.codeTries : 0)
         open = open.filter { now < $0.expiry }.suffix(Self.limit - 1) + [invitation]

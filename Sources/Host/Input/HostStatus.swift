@@ -19,7 +19,10 @@ package struct HostStatus: Codable, Sendable {
     }
 
     package struct Player: Codable, Sendable {
+        /// The session's, which is never used again.
         package let id: Int
+        /// From 1 to 16. A host of an earlier release does not tell.
+        package let player: Int?
         package let name: String
         package let address: String
         package let transport: Transport
@@ -58,10 +61,10 @@ package struct HostStatus: Codable, Sendable {
 extension HostStatus.Player {
     init(_ session: Session, in sessions: SessionTable, at now: Seconds) {
         self.init(
-            id: session.number, name: sessions.name(of: session) ?? "Classic remote",
+            id: session.id, player: Int(session.player), name: sessions.name(of: session) ?? "Classic remote",
             address: session.sender.endpoint.description, transport: session.sender.transport,
             device: session.sender.device.map(String.init), profile: session.layout.profile.name,
-            gamepad: session.playerNumber.map(Int.init), packets: session.packets.total,
+            gamepad: session.gamepad.map(Int.init), packets: session.packets.total,
             packetRate: (session.packets.rate(at: now) * 10).rounded() / 10,
             held: session.heldControls.map(\.id), attitude: session.attitude,
             roundTripMs: session.roundTrip.map { ($0 * 1e4).rounded() / 10 }, mode: session.settings.mode,

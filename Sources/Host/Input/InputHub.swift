@@ -168,7 +168,7 @@ package final class InputHub: @unchecked Sendable {
     /// Even the pointer is made only when someone wants it, because old games take it for a joystick.
     private func provideDevices() {
         let modes = sessions.all.map(\.settings.mode) + [sessions.settings(for: nil).mode]
-        let gamepads = sessions.all.compactMap(\.gamepad).sorted().map(Device.gamepad)
+        let gamepads = sessions.all.compactMap(\.virtualGamepad).sorted().map(Device.gamepad)
         output.provide((modes.contains(.pointer) ? [.pointer] : []) + gamepads, using: host.workers) {
             [self] made in
             if case .gamepad(let number) = made { sessions.output.restate(gamepad: number) }

@@ -38,7 +38,7 @@ struct SessionLog {
         let what =
             switch notice.ending {
             case nil:
-                "connected (\(sender.transport)\(notice.session.gamepad.map { ", gamepad \($0)" } ?? ""))"
+                "connected (\(sender.transport)\(notice.session.virtualGamepad.map { ", gamepad \($0)" } ?? ""))"
             case .goodbye: "left: it said goodbye"
             case .silence: "left: it timed out"
             case .connectionClosed: "left: its connection closed"
@@ -46,7 +46,7 @@ struct SessionLog {
             case .replaced: "left: it started over"
             case .hostStopped: "left: the host stopped"
             }
-        log.write("Player \(notice.session.number), \(who), \(what).")
+        log.write("Player \(notice.session.player), \(who), \(what).")
     }
 
     private static func describe(_ drop: Drop, from sender: Sender) -> String {

@@ -6,18 +6,19 @@ struct ControlDraft {
     let source: JSONField
     let control: Profile.Control
     let isPlaced: Bool
-    let isAnalogue: Bool
 
     init(_ source: JSONField, columns: Int, rows: Int) throws(Failure) {
         self.source = source
-        let fields = try source.members(["id", "label", "action", "arguments", "x", "y", "width", "height"])
+        // The host adds `kind` for the pages, so it is ignored.
+        let fields = try source.members([
+            "id", "label", "action", "arguments", "x", "y", "width", "height", "kind",
+        ])
         let written = try source.required("action", among: fields)
         let text = try written.text(length: 1...400)
-        let (action, spelling): (Action, String)
-        do { (action, spelling) = try Action.read(text) } catch { throw written.refusal(error.message) }
-        isAnalogue = action.isAnalogue
+        let read: (action: Action, spelling: String)
+        do { read = try Action.read(text) } catch { throw written.refusal(error.message) }
         if let arguments = fields["arguments"] {
-            guard case .command = action else { throw arguments.refusal("only a command takes arguments.") }
+            guard read.action.runsCommand else { throw arguments.refusal("only a command takes arguments.") }
             guard case .object = arguments.value else { throw arguments.wrong(expected: "an object") }
         }
 
@@ -32,7 +33,7 @@ struct ControlDraft {
             try fields["height"]?.integer(in: 1...rows - y) ?? min(2, rows - y))
         control = Profile.Control(
             try source.required("id", among: fields).text(length: 1...Profile.idLimit),
-            try source.required("label", among: fields).text(length: 0...Profile.textLimit), spelling, area,
+            try source.required("label", among: fields).text(length: 0...Profile.textLimit), read, area,
             arguments: fields["arguments"]?.value)
     }
 }

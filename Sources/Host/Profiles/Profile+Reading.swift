@@ -25,7 +25,7 @@ extension Profile {
     }
 
     /// Checks everything but the size, and names the place of the first fault. The fields that the host adds
-    /// for the pages, are ignored.
+    /// for the pages are ignored.
     package init(json: JSONValue) throws {
         let top = JSONField(path: "", value: json)
         if case .object(let given) = json, case .number(let version) = given["version"],
@@ -70,7 +70,7 @@ extension Profile {
         return file
     }
 
-    var holdsCommand: Bool { controls.contains(where: \.runsCommand) }
+    var holdsCommand: Bool { controls.contains(where: \.action.runsCommand) }
     var holdsArguments: Bool { controls.contains { $0.arguments != nil } }
 
     private func checkMotion() throws(Failure) {
@@ -103,7 +103,7 @@ extension Profile {
             }
             drafts.append(draft)
         }
-        guard drafts.count(where: \.isAnalogue) <= Frame.axisLimit else {
+        guard drafts.count(where: { $0.control.action.kind != .button }) <= Frame.axisLimit else {
             throw list.refusal("the limit for sticks, triggers and touchpads is \(Frame.axisLimit) in all.")
         }
         return drafts

@@ -40,7 +40,7 @@ extension Profile {
     fileprivate static func members(of control: Control) -> Members {
         let area = control.area
         let texts: Members = [
-            ("id", .text(control.id)), ("label", .text(control.label)), ("action", .text(control.action)),
+            ("id", .text(control.id)), ("label", .text(control.label)), ("action", .text(control.spelling)),
         ]
         let cells: Members = [("x", area.x), ("y", area.y), ("width", area.width), ("height", area.height)]
             .map {
@@ -62,8 +62,8 @@ extension Layout {
 
     package var isBuiltIn: Bool { Profile.builtIn.contains { $0.name == profile.name } }
 
-    /// What commands and pages get: the file's fields, `revision` and `builtIn`. Arguments may hold secrets, so
-    /// they are for admins, and others get `argumentsHidden`.
+    /// What commands and pages get: the file's fields, `revision`, `builtIn` and each control's `kind`.
+    /// Arguments may hold secrets, so they are for admins, and others get `argumentsHidden`.
     package func json(for rights: some Collection<Right>) -> JSONValue {
         var profile = profile
         let hides = !rights.allow(.admin) && profile.holdsArguments
@@ -71,9 +71,12 @@ extension Layout {
             for index in profile.controls.indices { profile.controls[index].arguments = nil }
         }
         func object(_ members: Members) -> JSONValue { .object(Dictionary(uniqueKeysWithValues: members)) }
+        let controls = profile.controls.map {
+            Profile.members(of: $0) + [("kind", .text($0.action.kind.rawValue))]
+        }
         let rest: Members = [
             ("motion", object(profile.motion)),
-            ("controls", .array(profile.controls.map { object(Profile.members(of: $0)) })),
+            ("controls", .array(controls.map(object))),
             ("revision", .number(Double(revision))), ("builtIn", .bool(isBuiltIn)),
         ]
         return object(profile.heading + rest + (hides ? [("argumentsHidden", .bool(true))] : []))

@@ -52,8 +52,8 @@ extension ProfileSet {
         }
         let layout = try put(profile, owner: caller.guest)
         guard profile.name != name else { return layout }
-        if let player = caller.device, !caller.isAdmin || choices[player] != nil {
-            choices[player] = profile.name
+        if let device = caller.device, !caller.isAdmin || choices[device] != nil {
+            choices[device] = profile.name
         } else if choiceForThisRun != nil {
             choiceForThisRun = profile.name
         } else {
@@ -113,7 +113,7 @@ extension Profile {
     /// remove them. Under another label, one could pass for something else.
     fileprivate func keepingCommands(of original: Profile) throws(Failure) -> Profile {
         var result = self
-        for (index, control) in controls.enumerated() where control.runsCommand {
+        for (index, control) in controls.enumerated() where control.action.runsCommand {
             guard let known = original.controls.first(where: { $0.id == control.id }),
                 (known.label, known.action) == (control.label, control.action), control.arguments == nil
             else {

@@ -12,7 +12,7 @@ struct ProfileSet {
     var saved: [String: LazyProfile] = [:]
     /// By profile: the caller without `admin` who saved it, until an admin saves it or makes it the host's.
     var owners: [String: String] = [:]
-    var choices: [Int: String] = [:]
+    var choices: [DeviceID: String] = [:]
     /// Takes the place of the host's choice, and is never saved.
     var choiceForThisRun: String?
 
@@ -27,7 +27,7 @@ struct ProfileSet {
     }
 
     /// What the device plays with, or for nil the host's. A damaged profile counts as not chosen.
-    func layout(for device: Int?) -> Layout {
+    func layout(for device: DeviceID?) -> Layout {
         guard let device, device != Self.host else { return (try? hosts.layout()) ?? Profile.classic.layout }
         return (try? choices[device].flatMap(find)?.layout()) ?? layout(for: nil)
     }

@@ -43,7 +43,7 @@ const players = new ViewList(
 );
 const controller = new Controller(byId("controller"), "button");
 const profiles = new ProfilePanel(host, controller, { isDashboard: true, draw: (profile) => controller.draw(profile) });
-/** @type {Map<string, {profile: import("../shared/host.js").Profile | null, askedAt: number}>} Players' own, by name. */
+/** @type {Map<string, {profile: import("../shared/host.js").Profile | null, askedAt: number}>} By name. */
 const otherProfiles = new Map();
 
 /**

@@ -8,6 +8,7 @@ import { percent } from "../shared/widgets.js";
 /**
  * @typedef {object} PlayerStatus
  * @property {number} id
+ * @property {number} player
  * @property {string} name
  * @property {string} address
  * @property {string} transport
@@ -30,6 +31,7 @@ export class PlayerCard {
   constructor(profile) {
     this.profile = profile;
     this.name = element("h2");
+    this.number = element("span", { class: "badge", "data-tone": "good" });
     this.transport = element("span", { class: "badge" });
     this.mirror = new Controller(element("div", { class: "mirror" }), "div");
     this.model = element("i");
@@ -40,7 +42,7 @@ export class PlayerCard {
     const readings = ANGLES.map((angle, i) => element("div", {}, element("dt", {}, angle), this.angles[i]));
     const model = element("div", { class: "model" }, this.model);
     const attitude = element("div", { class: "attitude" }, model, element("dl", {}, ...readings));
-    const header = element("header", {}, this.name, this.transport);
+    const header = element("header", {}, this.name, this.number, this.transport);
     this.root = element("section", { class: "card player" });
     this.root.append(header, this.mirror.root, attitude, this.plot.root, this.facts);
   }
@@ -53,6 +55,7 @@ export class PlayerCard {
     this.mirror.showHeld((id) => player.held.includes(id));
     this.root.setAttribute("aria-label", player.name);
     setText(this.name, player.name);
+    setText(this.number, `Player ${player.player}`);
     setText(this.transport, TRANSPORTS[player.transport] || player.transport);
     const motion = mode === "aim" || mode === "pointer" ? `${mode} mode at ${percent(sensitivity)}` : `${mode} mode`;
     const pad = player.gamepad ? [`gamepad ${player.gamepad}`] : [];

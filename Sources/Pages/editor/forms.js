@@ -113,7 +113,8 @@ export class Form {
       // A popover that was closed meanwhile can tell nobody.
       tell(this.root.isConnected ? this.problem : byId("notice"), message);
       // Now that the user knows of the other change, the next try builds on it.
-      if (/** @type {import("../shared/host.js").HostError} */ (error).code === "conflict") this.seen = this.edits.seen();
+      const { code } = /** @type {import("../shared/host.js").HostError} */ (error);
+      if (code === "conflict") this.seen = this.edits.seen();
     } finally {
       this.busy = false;
     }

@@ -18,13 +18,14 @@ export function controlOf(profile, id) {
 
 /**
  * @param {Profile} profile
- * @param {Omit<Control, "id" | "x" | "y">} fields
+ * @param {Omit<Control, "id" | "kind" | "x" | "y">} fields
  */
 export function add(profile, fields) {
   const taken = new Set(profile.controls.map(({ id }) => id.toUpperCase()));
   // Letters go first, since classic clients reach A to P.
   const ids = [..."ABCDEFGHIJKLMNOP", ...profile.controls.map((_, index) => `C${index + 1}`)];
-  const control = { ...fields, id: /** @type {string} */ (ids.find((id) => !taken.has(id))), x: 0, y: 0 };
+  // The host adds the kind when it stores the profile.
+  const control = /** @type {Control} */ ({ ...fields, id: ids.find((id) => !taken.has(id)), x: 0, y: 0 });
   return withControls(profile, [...profile.controls, findRoom(control, profile.controls, profile, control)]);
 }
 

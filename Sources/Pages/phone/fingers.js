@@ -1,12 +1,11 @@
 // Follows the fingers on a controller. A control is down from its first finger until its last one lifts.
-import { describeAction } from "../shared/actions.js";
 import { deflection } from "../shared/analogue.js";
 import { SILENCE } from "../shared/session.js";
 
 /**
  * @typedef {object} Finger
  * @property {number} control
- * @property {import("../shared/actions.js").Kind} kind
+ * @property {import("../shared/host.js").Kind} kind
  * @property {DOMRect} box The control's, when the finger landed.
  * @property {number} x
  * @property {number} y
@@ -71,7 +70,7 @@ export class Fingers {
     this.lift(event.pointerId);
     const control = this.controlAt(event);
     if (control < 0) return;
-    const { kind } = describeAction(this.controller.controls[control].action);
+    const { kind } = this.controller.controls[control];
     // Measuring would make a button's press wait for the page's layout.
     const box = kind === "button" ? new DOMRect() : this.controller.cells[control].getBoundingClientRect();
     const finger = { control, kind, box, x: event.clientX, y: event.clientY, landedAt: event.timeStamp, travel: 0 };
@@ -86,7 +85,7 @@ export class Fingers {
     const [dx, dy] = [clientX - finger.x, clientY - finger.y];
     Object.assign(finger, { x: clientX, y: clientY, travel: finger.travel + Math.hypot(dx, dy) });
     if (finger !== this.lastOn(finger.control) || performance.now() - timeStamp > SILENCE) return;
-    if (finger.kind !== "touchpad") this.deflect(finger.control, false);
+    if (finger.kind !== "touchpad") this.deflect(finger.control, finger.kind, false);
     else this.player.slide(finger.control, { x: COUNTS_PER_PIXEL * dx, y: COUNTS_PER_PIXEL * dy }, false);
   }
 
@@ -127,17 +126,18 @@ export class Fingers {
     if (kind === "button") this.player.set(control, Boolean(this.lastOn(control)));
     // The host measures a touchpad's travel from the first value that it gets.
     else if (kind === "touchpad") this.player.slide(control, REST, true);
-    else this.deflect(control, true);
+    else this.deflect(control, kind, true);
     this.controller.showHeld((_, index) => Boolean(this.lastOn(index)));
   }
 
   /**
    * @param {number} control
+   * @param {Parameters<typeof deflection>[0]} kind A new kind fails the type check wherever it would end up here.
    * @param {boolean} urgent
    */
-  deflect(control, urgent) {
+  deflect(control, kind, urgent) {
     const finger = this.lastOn(control);
-    const position = finger ? deflection(finger.kind, finger.box, finger) : REST;
+    const position = finger ? deflection(kind, finger.box, finger) : REST;
     this.player.deflect(control, position, urgent);
     this.controller.showDeflection(control, position);
   }

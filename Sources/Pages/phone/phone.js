@@ -39,8 +39,9 @@ function showWays() {
 }
 
 function showConnection() {
+  const { playing, session } = play.player;
   if (screen === "welcome" && location.hash) showState("ready");
-  else showState(play.player.playing && connection.state === "connected" ? play.player.session.state : connection.state);
+  else showState(playing && connection.state === "connected" ? session.state : connection.state);
 }
 
 /** @param {import("../shared/host.js").Device} latest */

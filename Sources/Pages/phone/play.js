@@ -116,13 +116,13 @@ export class PlayScreen {
   }
 
   showSession() {
-    const { session, gamepad } = this.player;
+    const { session, title } = this.player;
     const isLive = session.state === "connected";
     setText(byId("round-trip"), isLive ? milliseconds(session.roundTrip) : "");
-    tell(byId("gamepad"), isLive && gamepad !== 0 ? `Gamepad ${gamepad}` : "");
+    tell(byId("player"), isLive ? title : "");
   }
 
-  /** @param {{control: string, label: string, error?: import("../shared/host.js").Failure}} outcome Of a control's command. */
+  /** @param {{control: string, label: string, error?: import("../shared/host.js").Failure}} outcome */
   showOutcome({ control, label, error }) {
     tell(byId("notice"), error ? `${label || control}: ${error.message}` : "");
     this.announce(error ? "" : `${label || control}: done.`);

@@ -15,7 +15,7 @@ export class Player {
   /**
    * @param {import("../shared/connection.js").Connection} connection
    * @param {import("./rumble.js").Rumble} rumble
-   * @param {() => void} onChange Of the session's state, the sensors' or the gamepad's number.
+   * @param {() => void} onChange Of the session's state, the sensors' or the title.
    */
   constructor(connection, rumble, onChange) {
     this.connection = connection;
@@ -25,8 +25,8 @@ export class Player {
     this.motion = new Motion();
     this.sensors = new Sensors(this.motion, () => this.send(), onChange);
     this.playing = false;
-    /** Its number, or 0 for none. */
-    this.gamepad = 0;
+    /** Such as "Player 2". With a gamepad it is "Gamepad 2", as games call it. */
+    this.title = "";
     this.ticker = 0;
     this.tickedAt = 0;
     this.sentAt = 0;
@@ -148,10 +148,11 @@ export class Player {
   }
 
   /** @param {import("../shared/frame.js").Ack} ack */
-  feel({ gamepad, strongRumble, weakRumble }) {
+  feel({ player, gamepad, strongRumble, weakRumble }) {
     this.rumble.set(strongRumble, weakRumble);
-    if (gamepad === this.gamepad) return;
-    this.gamepad = gamepad;
+    const title = gamepad ? `Gamepad ${gamepad}` : player ? `Player ${player}` : "";
+    if (title === this.title) return;
+    this.title = title;
     this.onChange();
   }
 

@@ -2,7 +2,7 @@
 import { element } from "../shared/dom.js";
 import { ServiceError, Sheet } from "./services-sheet.js";
 
-/** @typedef {import("./services-sheet.js").Errand} Errand */
+/** @typedef {import("./services-sheet.js").RunningTask} RunningTask */
 
 /** @type {Record<string, [hertz: number, seconds: number][]>} */
 const TUNES = {
@@ -42,16 +42,16 @@ async function withAudio(work) {
 
 /**
  * @param {{name: string}} given
- * @param {Errand} errand
+ * @param {RunningTask} task
  */
-export function sound({ name }, errand) {
+export function sound({ name }, task) {
   return withAudio(async (audio) => {
     await Promise.race([audio.resume(), pause(START_TIME)]);
     if (audio.state !== "running") {
       const choices = { yes: "Play", no: "Not now", onAgree: () => audio.resume() };
-      await Sheet.during(errand, (sheet) => sheet.ask("Play a sound?", ["The browser wants a tap first."], choices));
+      await Sheet.during(task, (sheet) => sheet.ask("Play a sound?", ["The browser wants a tap first."], choices));
     }
-    if (!errand.signal.aborted) await playTune(audio, TUNES[name]);
+    if (!task.signal.aborted) await playTune(audio, TUNES[name]);
     return {};
   });
 }
@@ -77,14 +77,14 @@ function playTune(audio, notes) {
 
 /**
  * @param {{seconds: number}} given
- * @param {Errand} errand
+ * @param {RunningTask} task
  */
-export function record({ seconds }, errand) {
+export function record({ seconds }, task) {
   if (!navigator.mediaDevices || !window.MediaRecorder) {
     throw new ServiceError("unsupported", "The phone's browser cannot record.");
   }
   return withAudio((audio) =>
-    Sheet.during(errand, async (sheet) => {
+    Sheet.during(task, async (sheet) => {
       const terms = `The host asks to record for ${seconds} s and play it back. The sound stays on this phone.`;
       await sheet.ask("Use the microphone?", [terms], { yes: "Allow", no: "Decline", onAgree: () => audio.resume() });
       const recorded = await capture(seconds, sheet);
@@ -119,7 +119,7 @@ async function capture(seconds, sheet) {
     if (recorder.state !== "inactive") recorder.stop();
     return recorded;
   } finally {
-    // Also if the browser grants it only after the request has ended.
+    // Also if the browser grants it only after the task has ended.
     opening.then((stream) => stream.getTracks().forEach((track) => track.stop())).catch(() => null);
   }
 }

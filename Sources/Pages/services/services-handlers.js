@@ -3,9 +3,9 @@ import { element, messageOf } from "../shared/dom.js";
 import { record, sound } from "./services-audio.js";
 import { ServiceError, Sheet } from "./services-sheet.js";
 
-/** @typedef {import("./services-sheet.js").Errand} Errand */
+/** @typedef {import("./services-sheet.js").RunningTask} RunningTask */
 
-/** @type {Record<string, (given: any, errand: Errand) => Promise<object>>} */
+/** @type {Record<string, (given: any, task: RunningTask) => Promise<object>>} */
 export const HANDLERS = { vibrate, sound, location: locate, pick, record };
 
 /** In milliseconds. An older position is passed over. */
@@ -20,14 +20,14 @@ const PICKERS = {
  * Never rejects.
  * @param {string} service
  * @param {object} given
- * @param {Errand} errand
+ * @param {RunningTask} task
  * @returns {Promise<{result: object} | {error: import("../shared/host.js").Failure}>}
  */
-export async function serve(service, given, errand) {
+export async function serve(service, given, task) {
   try {
-    if (errand.signal.aborted) throw new ServiceError("failed", "The host no longer waits.");
+    if (task.signal.aborted) throw new ServiceError("failed", "The host no longer waits.");
     if (!HANDLERS[service]) throw new ServiceError("unsupported", "The phone's page is outdated. Reload it.");
-    return { result: await HANDLERS[service](given, errand) };
+    return { result: await HANDLERS[service](given, task) };
   } catch (error) {
     if (error instanceof ServiceError) return { error: { code: error.code, message: error.message } };
     return { error: { code: "failed", message: `The phone failed: ${messageOf(error)}` } };
@@ -36,24 +36,24 @@ export async function serve(service, given, errand) {
 
 /**
  * @param {{pattern: number[]}} given
- * @param {Errand} errand
+ * @param {RunningTask} task
  */
-async function vibrate({ pattern }, errand) {
+async function vibrate({ pattern }, task) {
   if (!navigator.vibrate) throw new ServiceError("unsupported", "The phone's browser cannot vibrate.");
   if (navigator.vibrate(pattern)) return {};
   const choices = { yes: "Vibrate", no: "Not now" };
-  await Sheet.during(errand, (sheet) => sheet.ask("Vibrate?", ["The browser wants a tap first."], choices));
+  await Sheet.during(task, (sheet) => sheet.ask("Vibrate?", ["The browser wants a tap first."], choices));
   if (!navigator.vibrate(pattern)) throw new ServiceError("unsupported", "The phone's browser will not vibrate.");
   return {};
 }
 
 /**
  * @param {object} _
- * @param {Errand} errand
+ * @param {RunningTask} task
  */
-function locate(_, errand) {
+function locate(_, task) {
   if (!navigator.geolocation) throw new ServiceError("unsupported", "The phone's browser cannot tell its location.");
-  return Sheet.during(errand, async (sheet) => {
+  return Sheet.during(task, async (sheet) => {
     const terms = "The host asks where this phone is. It is told once, and you see what it gets.";
     await sheet.ask("Share your location?", [terms], { yes: "Allow", no: "Decline" });
     const { coords, timestamp } = await freshPosition(sheet);
@@ -92,15 +92,15 @@ async function freshPosition(sheet) {
 
 /**
  * @param {{kind: keyof PICKERS, prompt?: string}} given
- * @param {Errand} errand
+ * @param {RunningTask} task
  */
-function pick({ kind, prompt }, errand) {
+function pick({ kind, prompt }, task) {
   const { type, title, part, max } = PICKERS[kind];
   const input = element("input", { type, max, required: "", "aria-label": title });
   if (input.type !== type) throw new ServiceError("unsupported", `The phone's browser has no ${kind} picker.`);
   const localNow = new Date(Date.now() - new Date().getTimezoneOffset() * 60000);
   input.value = localNow.toISOString().slice(...part);
-  return Sheet.during(errand, async (sheet) => {
+  return Sheet.during(task, async (sheet) => {
     await sheet.ask(title, prompt ? [prompt, input] : [input], { yes: "Send", no: "Cancel" });
     return { value: input.value };
   });

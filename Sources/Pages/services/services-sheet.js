@@ -2,7 +2,7 @@
 import { element, setChildren } from "../shared/dom.js";
 
 /**
- * @typedef {object} Errand What every handler is given beside its arguments.
+ * @typedef {object} RunningTask What every handler is given beside its arguments.
  * @property {AbortSignal} signal Fires when the host no longer waits.
  * @property {() => void} letGo
  */
@@ -37,18 +37,18 @@ export class Sheet {
   /**
    * Shows a sheet for as long as `work` takes, or longer if that calls `leaveUp`.
    * @template T
-   * @param {Errand} errand
+   * @param {RunningTask} task
    * @param {(sheet: Sheet) => Promise<T>} work
    */
-  static async during(errand, work) {
+  static async during(task, work) {
     await styled;
-    if (errand.signal.aborted) throw declined();
+    if (task.signal.aborted) throw declined();
     if (current && !current.isLeftUp) {
       throw new ServiceError("busy", "The phone is showing another request. Try again when that has ended.");
     }
     if (current) current.close();
-    errand.letGo();
-    const sheet = (current = new Sheet(errand.signal));
+    task.letGo();
+    const sheet = (current = new Sheet(task.signal));
     try {
       return await work(sheet);
     } finally {
@@ -123,7 +123,7 @@ export class Sheet {
   }
 
   /**
-   * Shows a result until the holder closes it, or another request comes.
+   * Shows a result until the holder closes it, or another task comes.
    * @param {string} title
    * @param {Node[]} body
    */

@@ -1,6 +1,6 @@
-// Takes the host's requests to this phone. What carries them out is loaded when the first one comes.
+// Takes the host's tasks for this phone. What carries them out is loaded when the first one comes.
 
-/** @typedef {{id: string, service: string, arguments: object}} Request */
+/** @typedef {{id: string, service: string, arguments: object}} Task */
 
 /** A command to a phone may wait this long for its holder. */
 const PHONE_PATIENCE = 185000;
@@ -20,7 +20,7 @@ export function offerServices(connection, letGo) {
   const call = (name, parameters = {}) =>
     connection.host.call(name, parameters, name.startsWith("phone.") ? { patience: PHONE_PATIENCE } : {});
 
-  connection.on("request", async (/** @type {Request} */ { id, service, arguments: given }) => {
+  connection.on("request", async (/** @type {Task} */ { id, service, arguments: given }) => {
     const abort = new AbortController();
     open.set(id, abort);
     const reply = await import("./services-handlers.js").then(
@@ -31,7 +31,7 @@ export function offerServices(connection, letGo) {
     if (!abort.signal.aborted) call("phone.reply", { id, ...reply }).catch(() => null);
   });
   connection.on("withdrawn", ({ id }) => open.forEach((abort, own) => own === id && abort.abort()));
-  // The host gives a request up with the connection that carried it.
+  // The host gives a task up with the connection that carried it.
   connection.on("state", (state) => state !== "connected" && open.forEach((abort) => abort.abort()));
 
   // A phone has no console to look at.

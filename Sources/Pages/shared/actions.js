@@ -1,11 +1,6 @@
-// What an action is called in plain words, and which kind of control it makes.
+// What an action is called in plain words, and its colour.
 
-/**
- * @typedef {"button" | "stick" | "dpad" | "trigger" | "touchpad"} Kind
- * @typedef {{words: string, tone: string, kind: Kind}} Description
- */
-
-/** @type {Record<string, [words: string, tone: string, kind?: Kind]>} */
+/** @type {Record<string, [words: string, tone: string]>} */
 const ACTIONS = {
   BTN_LEFT: ["Left click", "primary"],
   BTN_RIGHT: ["Right click", "secondary"],
@@ -14,7 +9,7 @@ const ACTIONS = {
   "scroll:down": ["Scroll down", "arrow"],
   "scroll:left": ["Scroll left", "arrow"],
   "scroll:right": ["Scroll right", "arrow"],
-  touchpad: ["Touchpad", "well", "touchpad"],
+  touchpad: ["Touchpad", "well"],
   KEY_LEFT: ["← Left", "arrow"],
   KEY_RIGHT: ["Right →", "arrow"],
   KEY_UP: ["↑ Up", "arrow"],
@@ -22,11 +17,11 @@ const ACTIONS = {
   recentre: ["Recentre", "plain"],
   clutch: ["Pause motion", "plain"],
   none: ["Nothing", "plain"],
-  "stick:left": ["Left stick", "well", "stick"],
-  "stick:right": ["Right stick", "well", "stick"],
-  dpad: ["D-pad", "well", "dpad"],
-  "trigger:left": ["Left trigger", "plain", "trigger"],
-  "trigger:right": ["Right trigger", "plain", "trigger"],
+  "stick:left": ["Left stick", "well"],
+  "stick:right": ["Right stick", "well"],
+  dpad: ["D-pad", "well"],
+  "trigger:left": ["Left trigger", "plain"],
+  "trigger:right": ["Right trigger", "plain"],
   BTN_A: ["Pad A", "primary"],
   BTN_B: ["Pad B", "secondary"],
   BTN_X: ["Pad X", "sky"],
@@ -46,18 +41,16 @@ const ACTIONS = {
 
 /**
  * @param {string} action As the host spells it.
- * @returns {Description}
+ * @returns {{words: string, tone: string}}
  */
 export function describeAction(action) {
-  if (ACTIONS[action]) {
-    const [words, tone, kind = "button"] = ACTIONS[action];
-    return { words, tone, kind };
-  }
+  const known = ACTIONS[action];
+  if (known) return { words: known[0], tone: known[1] };
   const [prefix, rest] = action.split(":");
-  if (prefix === "command") return { words: rest, tone: "amber", kind: "button" };
-  if (prefix === "stick") return { words: rest.split(",").map(keyName).join(" "), tone: "well", kind: "stick" };
+  if (prefix === "command") return { words: rest, tone: "amber" };
+  if (prefix === "stick") return { words: rest.split(",").map(keyName).join(" "), tone: "well" };
   const words = action.split("+").map(keyName).join(" + ");
-  return { words: /^KEY_.$/.test(action) ? `Key ${words}` : words, tone: "plain", kind: "button" };
+  return { words: /^KEY_.$/.test(action) ? `Key ${words}` : words, tone: "plain" };
 }
 
 /** @param {string} key Such as KEY_LEFTCTRL, which becomes "Left ctrl". */

@@ -10,7 +10,7 @@ const TRIGGER_TRAVEL = 0.48;
 
 /**
  * Each axis is within ±1, rightward and downward. A trigger's pull is its y.
- * @param {import("./actions.js").Kind} kind
+ * @param {"stick" | "dpad" | "trigger"} kind
  * @param {{left: number, top: number, width: number, height: number}} box
  * @param {Point} finger
  * @returns {Point}

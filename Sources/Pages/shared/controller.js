@@ -81,13 +81,13 @@ export class Controller {
    * @param {Control} control
    */
   fill(cell, control) {
-    const { words, tone, kind } = describeAction(control.action);
+    const { words, tone } = describeAction(control.action);
     // The gap is between the caps and not the cells, so that no finger lands on nothing.
     const cap = element("span", { class: "cap" }, label(control.label));
     if (words.toLowerCase() !== control.label.toLowerCase()) cap.append(element("small", {}, words));
-    if (kind !== "button") cap.prepend(element("i"));
+    if (control.kind !== "button") cap.prepend(element("i"));
     setChildren(cell, [cap]);
-    Object.assign(cell.dataset, { tone, kind });
+    Object.assign(cell.dataset, { tone, kind: control.kind });
     cell.setAttribute("aria-label", control.label || control.id);
     cell.setAttribute("aria-description", words);
     if (this.tag === "div") cell.setAttribute("role", "img");

@@ -34,6 +34,7 @@
  * @property {number} strongRumble
  * @property {number} weakRumble
  * @property {number} [time] When it left, in milliseconds of the host's clock.
+ * @property {number} [player] The player's number.
  */
 
 export const Status = { live: 0, over: 1, full: 2 };
@@ -111,5 +112,6 @@ export function decodeAck(buffer) {
     strongRumble: view.getUint8(24),
     weakRumble: view.getUint8(25),
     ...(view.byteLength >= ACK_SIZE + 4 && { time: view.getUint32(ACK_SIZE, true) }),
+    ...(view.byteLength >= ACK_SIZE + 5 && { player: view.getUint8(ACK_SIZE + 4) }),
   };
 }

@@ -4,7 +4,8 @@
  * @typedef {"control" | "relay" | "admin"} Right
  * @typedef {{code: string, message: string}} Failure
  * @typedef {{x: number, y: number, width: number, height: number}} Area In the grid's cells.
- * @typedef {Area & {id: string, label: string, action: string, arguments?: object}} Control
+ * @typedef {"button" | "stick" | "dpad" | "trigger" | "touchpad"} Kind The host works it out from the action.
+ * @typedef {Area & {id: string, label: string, action: string, kind: Kind, arguments?: object}} Control
  * @typedef {number | boolean | string | null} Setting
  *
  * @typedef {object} Profile

@@ -41,7 +41,7 @@ def test_by_default_one_socket_serves_both_families(user):
     run = user.start(prefix=["unshare", "--net", "--map-root-user", "sh", "-c", script])
     assert run.wait() == 0, run.log
     assert "Listening on UDP [::]:26780" in run.log
-    assert "Player 1, 127.0.0.1:" in run.log and "Player 2, [::1]:" in run.log
+    assert "Player 1, 127.0.0.1:" in run.log and "Player 1, [::1]:" in run.log
     assert run.output.count("BTN_LEFT down") == 3
 
 

@@ -80,6 +80,7 @@ def test_a_client_whose_address_changes_keeps_its_session(rig, proxy):
     assert rig.events.edges == [(KEYS["A"], 1), *tap("K"), (KEYS["A"], 0)]
     assert rig.events.travel == (99, 0)
     rig.host.wait_for_log(r"Player 1, .* at 127\.0\.0\.2:\d+, left: it said goodbye")
+    assert rig.host.log.count(", connected (") == 1
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])

@@ -90,7 +90,7 @@ def test_junk_forgeries_and_replays_change_nothing_in_a_session(rig, proxy):
     assert rig.events.edges == expected
     assert replay.stop() == 143
     rig.host.wait_for_log("Player 1, .* said goodbye")
-    assert "Player 2" not in rig.host.log
+    assert rig.host.log.count(", connected (") == 1
     first_randoms = {datagram[27:59] for datagram in proxy.sent(UP) if is_client_hello(datagram)}
     answers = {
         datagram[27:59] for datagram in proxy.sent(DOWN) if datagram[:14:13] == bytes([22, SERVER_HELLO])

@@ -22,7 +22,7 @@ struct Game {
                 "KEY_LEFTCTRL+KEY_C", "KEY_LEFTCTRL", "KEY_C+BTN_LEFT+BTN_A", "touchpad", "dpad",
                 "BTN_DPAD_UP", "stick:KEY_C,KEY_C,BTN_LEFT,BTN_TL2", "trigger:left", "stick:left", "clutch",
             ]
-        ).map { Profile.Control("\($0.letter)", "", $1, Profile.Area(0, 0, 1, 1)) })
+        ).map { Profile.Control("\($0.letter)", "", try! Action.read($1), Profile.Area(0, 0, 1, 1)) })
 
     var sessions: SessionTable
     private(set) var now: Seconds = 100

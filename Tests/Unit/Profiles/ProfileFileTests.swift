@@ -37,7 +37,8 @@ private func control(_ id: String = "A", _ action: String = "KEY_A", _ extra: St
         #expect((typed.name, typed.mode) == ("mine", .gyro))
         #expect(
             typed.controls == [
-                Profile.Control("A", "跳ぶ \"<b>\"\n", "KEY_LEFTCTRL+KEY_C", Profile.Area(0, 0, 3, 2))
+                Profile.Control(
+                    "A", "跳ぶ \"<b>\"\n", try Action.read("KEY_LEFTCTRL+KEY_C"), Profile.Area(0, 0, 3, 2))
             ])
         #expect(try read(typed.exported) == typed)
     }

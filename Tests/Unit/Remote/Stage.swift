@@ -16,7 +16,7 @@ extension RemoteControl.State {
     var name: String { String("\(self)".prefix { $0 != "(" }) }
 }
 
-/// A link that does what the test says, and touches no network.
+/// A connection that does what the test says, and touches no network.
 final class ScriptedConnection: HostConnection {
     let isSecure: Bool
     var status = ConnectionStatus.connecting(desk)
@@ -48,7 +48,7 @@ final class PuppetBrowser: HostBrowser {
     func findings() throws(Failure) -> Browser.Findings { try result.get() }
 }
 
-/// A journey keeps its surroundings, and the stage keeps the journey.
+/// A state machine keeps its I/O, and the stage keeps the state machine.
 private struct Unowned: ClientIO {
     unowned let stage: Stage
 
@@ -58,17 +58,17 @@ private struct Unowned: ClientIO {
         stage.findRoute(to: target, finish: finish)
     }
 
-    func link(along route: Route, isSecure: Bool, at now: Seconds) -> any HostConnection {
-        stage.link(along: route, isSecure: isSecure, at: now)
+    func connect(along route: Route, isSecure: Bool, at now: Seconds) -> any HostConnection {
+        stage.connect(along: route, isSecure: isSecure, at: now)
     }
 }
 
-/// A journey whose surroundings and clock are the test's.
+/// A state machine whose I/O and clock are the test's.
 final class Stage: ClientIO {
     private(set) var client: ClientStateMachine!
     private(set) var states: [RemoteControl.State] = []
     private(set) weak var browser: PuppetBrowser?
-    private(set) var links: [ScriptedConnection] = []
+    private(set) var connections: [ScriptedConnection] = []
     private(set) var targets: [Target] = []
     var browserFailure: Failure?
     var now: Seconds = 0
@@ -90,9 +90,9 @@ final class Stage: ClientIO {
         finishRoute = finish
     }
 
-    func link(along _: Route, isSecure: Bool, at _: Seconds) -> any HostConnection {
-        links.append(ScriptedConnection(isSecure: isSecure))
-        return links[links.count - 1]
+    func connect(along _: Route, isSecure: Bool, at _: Seconds) -> any HostConnection {
+        connections.append(ScriptedConnection(isSecure: isSecure))
+        return connections[connections.count - 1]
     }
 
     func announce(_ names: String..., at endpoints: [Endpoint] = [desk], isSettled: Bool = true) {
@@ -118,9 +118,9 @@ final class Stage: ClientIO {
         client.advance(at: now)
     }
 
-    func link(becomes statuses: ConnectionStatus...) {
+    func connection(becomes statuses: ConnectionStatus...) {
         for status in statuses {
-            links.last?.status = status
+            connections.last?.status = status
             client.advance(at: now)
         }
     }

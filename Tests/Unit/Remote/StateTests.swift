@@ -25,10 +25,10 @@ extension Stage {
         default:
             connect()
             resolve()
-            if name == "noService" { link(becomes: .failed(silence)) }
-            if name == "disconnected" { link(becomes: .failed(refusal)) }
-            if name == "connected" { link(becomes: .connected(desk)) }
-            if name == "timeout" { link(becomes: .connected(desk), .interrupted) }
+            if name == "noService" { connection(becomes: .failed(silence)) }
+            if name == "disconnected" { connection(becomes: .failed(refusal)) }
+            if name == "connected" { connection(becomes: .connected(desk)) }
+            if name == "timeout" { connection(becomes: .connected(desk), .interrupted) }
         }
     }
 }
@@ -43,7 +43,7 @@ extension Stage {
         let (stage, runner) = (Stage(in: "connected"), Runner(deviceName: nil, folder: nil))
         var answer = Acknowledgement(.live, answering: Frame(), revision: 1)
         (answer.gamepad, answer.strongRumble, answer.weakRumble) = (3, 255, 51)
-        stage.links.last?.acknowledgement = answer
+        stage.connections.last?.acknowledgement = answer
         runner.publishFeedback(of: stage.client)
         #expect(runner.feedback.value == .init(gamepad: 3, strongRumble: 1, weakRumble: 0.2))
 
@@ -63,11 +63,11 @@ extension Stage {
         default: stage.client.leave(at: 0)
         }
         #expect((stage.names.last ?? "menu") == next)
-        #expect(browser == nil && stage.client.link == nil)
-        #expect(stage.links.allSatisfy { $0.status.isFinal || $0.calls == ["goodbye"] })
+        #expect(browser == nil && stage.client.connection == nil)
+        #expect(stage.connections.allSatisfy { $0.status.isFinal || $0.calls == ["goodbye"] })
 
         let before = stage.states
-        stage.link(becomes: .connected(desk), .closed)
+        stage.connection(becomes: .connected(desk), .closed)
         #expect(stage.states == before && stage.client.isIdle == (next == "menu"))
     }
 
@@ -75,14 +75,14 @@ extension Stage {
         let stage = Stage(in: "resolving")
         stage.client.leave(at: 0)
         stage.resolve()
-        #expect(stage.names == ["resolving", "menu"] && stage.links.isEmpty)
+        #expect(stage.names == ["resolving", "menu"] && stage.connections.isEmpty)
     }
 
     @Test func aGoodbyeGoesOnBehindTheMenu() {
         let stage = Stage(in: "connected")
         stage.client.leave(at: 0)
         #expect(stage.client.state == .menu && stage.client.isDeparting && stage.client.sockets == [7])
-        stage.link(becomes: .closed)
+        stage.connection(becomes: .closed)
         #expect(stage.client.isIdle && stage.client.sockets.isEmpty)
     }
 
@@ -93,7 +93,7 @@ extension Stage {
         stage.announce("desk")
         #expect(stage.browser == nil)
         stage.resolve()
-        stage.link(becomes: .connecting(deskByIPv6), .connected(deskByIPv6))
+        stage.connection(becomes: .connecting(deskByIPv6), .connected(deskByIPv6))
         #expect(
             stage.states == [
                 .browsing, .resolving(hosts("desk")[0]), .connecting(address: "192.0.2.1:1"),
@@ -152,7 +152,7 @@ extension Stage {
             stage.browserFailure = silence
             stage.client.browse(at: 0)
         case "resolving": stage.resolve(.failure(silence))
-        case "connecting": stage.link(becomes: .failed(silence))
+        case "connecting": stage.connection(becomes: .failed(silence))
         default:
             stage.browser?.result = .failure(silence)
             stage.client.advance(at: 0)
@@ -163,41 +163,41 @@ extension Stage {
 
     @Test(arguments: ["connecting", "connected", "timeout"]) func aRefusalIsDisconnected(name: String) {
         let stage = Stage(in: name)
-        stage.link(becomes: .failed(refusal))
+        stage.connection(becomes: .failed(refusal))
         let problem = RemoteControl.Problem(failure: refusal)
         #expect(stage.client.state == .disconnected(problem) && problem.kind == .notPaired)
-        #expect(stage.client.isIdle && stage.links.count == 1)
+        #expect(stage.client.isIdle && stage.connections.count == 1)
     }
 
     @Test func aNativeTimeoutComesBack() {
         let stage = Stage(in: "timeout")
         #expect(stage.client.state == .timeout(isRetrying: true))
-        stage.link(becomes: .connected(desk))
+        stage.connection(becomes: .connected(desk))
         #expect(stage.names.suffix(3) == ["connected", "timeout", "connected"])
     }
 
     @Test func aClassicTimeoutIsFinal() {
         let stage = Stage(in: "resolving")
         stage.resolve(pairedAt: nil)
-        stage.link(becomes: .connected(desk), .failed(silence))
-        #expect(stage.links.map(\.isSecure) == [false])
+        stage.connection(becomes: .connected(desk), .failed(silence))
+        #expect(stage.connections.map(\.isSecure) == [false])
         #expect(stage.client.state == .timeout(isRetrying: false) && stage.client.isIdle)
     }
 
     @Test(arguments: [silence, refusal]) func aStrangerThatTakesNoKeyIsSpokenToInClassic(failure: Failure) {
         let stage = Stage(in: "resolving")
         stage.resolve(pairedAt: "192.0.2.99:1")
-        stage.link(becomes: .failed(failure), .connected(desk))
-        #expect(stage.links.map(\.isSecure) == [true, false])
+        stage.connection(becomes: .failed(failure), .connected(desk))
+        #expect(stage.connections.map(\.isSecure) == [true, false])
         #expect(stage.names == ["resolving", "connecting", "connected"])
     }
 
     @Test func aHostThatTookAKeyIsNeverSpokenToInClassic() {
         let stage = Stage(in: "resolving")
         stage.resolve(pairedAt: "192.0.2.99:1")
-        stage.links[0].acceptance = Acceptance(key: [1], host: desk)
-        stage.link(becomes: .connected(desk), .failed(refusal))
-        #expect(stage.names.last == "disconnected" && stage.links.count == 1)
+        stage.connections[0].acceptance = Acceptance(key: [1], host: desk)
+        stage.connection(becomes: .connected(desk), .failed(refusal))
+        #expect(stage.names.last == "disconnected" && stage.connections.count == 1)
         #expect(stage.client.unsaved.map(\.acceptance.key) == [[1]])
     }
 
@@ -217,6 +217,6 @@ extension Stage {
         set("B", false)
         stage.resolve()
         turn(2)
-        #expect(stage.links.map(\.calls) == [["yaw 1.0", "+A", "goodbye"], ["+C", "yaw 2.0"]])
+        #expect(stage.connections.map(\.calls) == [["yaw 1.0", "+A", "goodbye"], ["+C", "yaw 2.0"]])
     }
 }

@@ -10,7 +10,7 @@ func profile(_ actions: String...) -> Profile {
     Profile(
         "test",
         controls: zip(ClassicButton.allCases, actions).map {
-            Profile.Control(String($0.letter), "", $1, Profile.Area(0, 0, 1, 1))
+            Profile.Control(String($0.letter), "", try! Action.read($1), Profile.Area(0, 0, 1, 1))
         })
 }
 

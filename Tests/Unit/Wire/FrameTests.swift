@@ -78,7 +78,9 @@ private func decode(_ bytes: [UInt8]) throws -> Frame {
         let vectors = try Vectors.load().acknowledgements
         #expect(vectors.count >= 4)
         for vector in vectors {
-            let ack = try (vector.bytes + [9, 9]).withUnsafeBytes(Acknowledgement.init(decoding:))
+            // Bytes that follow are ignored, unless they complete the next field.
+            let ack = try (vector.bytes + (vector.bytes.count == 30 ? [] : [9, 9])).withUnsafeBytes(
+                Acknowledgement.init(decoding:))
             var fields: [String: UInt32] = [
                 "status": UInt32(ack.status.rawValue), "gamepad": UInt32(ack.gamepad), "client": ack.client,
                 "session": ack.session, "sequence": ack.sequence, "revision": ack.revision,
@@ -86,6 +88,7 @@ private func decode(_ bytes: [UInt8]) throws -> Frame {
                 "strongRumble": UInt32(ack.strongRumble), "weakRumble": UInt32(ack.weakRumble),
             ]
             fields["time"] = ack.time?.milliseconds
+            fields["player"] = ack.player.map(UInt32.init)
             #expect(fields == vector.fields)
             var bytes = [UInt8](repeating: 0, count: Acknowledgement.size)
             let size = bytes.withUnsafeMutableBytes(ack.encode(into:))

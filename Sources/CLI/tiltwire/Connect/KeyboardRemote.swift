@@ -70,11 +70,11 @@ final class KeyboardRemote {
 
             let redraw = terminal.isBehind ? uptime() + Self.figureTime : .infinity
             let ready = waitForAny(
-                of: [changes.raw, terminal.signals.raw, terminal.keyboard.raw],
+                of: [changes.raw, terminal.signals.descriptor.raw, terminal.keyboard.raw],
                 until: min(nextSample, pad.deadline, reader.deadline, redraw))
             if ready.contains(changes.raw) { _ = try changes.read(upTo: 4096) }
-            if ready.contains(terminal.signals.raw) {
-                if let ending = try answer(signal: Int32(terminal.signals.read(upTo: 1)[0])) { return ending }
+            if ready.contains(terminal.signals.descriptor.raw) {
+                if let ending = try answer(signal: terminal.signals.next()) { return ending }
                 continue
             }
             var typed: [UInt8] = []

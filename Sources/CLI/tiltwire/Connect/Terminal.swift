@@ -8,23 +8,18 @@ final class Terminal {
     /// The other screen, without a cursor; and the way back, with plain colours.
     private static let opening = "\u{1b}[?1049h\u{1b}[?25l"
     private static let closing = "\u{1b}[0m\u{1b}[?25h\u{1b}[?1049l"
-    private static let caught = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT, SIGWINCH]
-    nonisolated(unsafe) private static var alarm: Int32 = -1
 
-    /// Yields each signal's number as a byte.
-    let signals: Descriptor
+    let signals: Interruptions
     let keyboard: Descriptor
     private let display: Descriptor
-    private let alarmEnd: Descriptor
     private var original = termios()
     /// Nil when the screen's content is unknown.
     private var shown: [String]?
 
     init() throws(Errno) {
-        (signals, alarmEnd) = try Descriptor.pipe()
+        signals = try Interruptions(of: Interruptions.endings + [SIGTSTP, SIGCONT, SIGWINCH])
         keyboard = try Descriptor { dup(STDIN_FILENO) }
         display = try Descriptor { dup(STDOUT_FILENO) }
-        Self.alarm = alarmEnd.raw
     }
 
     var size: (columns: Int, rows: Int) {
@@ -40,12 +35,7 @@ final class Terminal {
         // In the background this stops the process, while signals can still end it.
         tcflow(keyboard.raw, TCOON)
         tcgetattr(keyboard.raw, &original)
-        for number in Self.caught where !isIgnored(number) {
-            signal(number) { number in
-                var byte = UInt8(truncatingIfNeeded: number)
-                _ = write(Terminal.alarm, &byte, 1)
-            }
-        }
+        signals.start()
         reclaim()
     }
 
@@ -66,7 +56,7 @@ final class Terminal {
         // What was typed for the host is not for the shell.
         tcflush(keyboard.raw, TCIFLUSH)
         tcsetattr(keyboard.raw, TCSANOW, &original)
-        for number in Self.caught where !isIgnored(number) { signal(number, SIG_DFL) }
+        signals.stop()
     }
 
     func forgetPicture() { shown = nil }

@@ -5,33 +5,34 @@ import Posix
 /// Thrown by a wait that a signal has ended.
 struct Interrupted: Error {}
 
-/// Runs a link on the calling thread, by waiting.
+/// Runs a connection on the calling thread, by waiting.
 struct Driver {
-    /// How long a link may look for a host that it has lost.
+    /// How long a connection may look for a host that it has lost.
     private static let longestOutage: Seconds = 10
 
-    let link: any HostConnection
+    let connection: any HostConnection
     private let interruptions: Interruptions
     private var lostAt: Seconds?
 
-    init(_ link: any HostConnection, interruptions: Interruptions) {
-        self.link = link
+    init(_ connection: any HostConnection, interruptions: Interruptions) {
+        self.connection = connection
         self.interruptions = interruptions
     }
 
-    /// Keeps the link going until the deadline, or until it is as `isDone` wants it.
+    /// Keeps the connection going until the deadline, or until it is as `isDone` wants it.
     mutating func run(
         until deadline: Seconds = .infinity, isDone: (any HostConnection) -> Bool = { _ in false }
     )
         throws
     {
         let alarm = interruptions.descriptor.raw
-        while !isDone(link) {
-            let ready = waitForAny(of: link.sockets + [alarm], until: min(deadline, link.deadline))
+        while !isDone(connection) {
+            let ready = waitForAny(
+                of: connection.sockets + [alarm], until: min(deadline, connection.deadline))
             if ready.contains(alarm) { throw Interrupted() }
             // Looking before and after finds an outage that ends with the first datagram.
             try followStatus()
-            link.advance(at: uptime())
+            connection.advance(at: uptime())
             try followStatus()
             if uptime() >= deadline { return }
         }
@@ -39,21 +40,21 @@ struct Driver {
 
     /// Returns once the host has taken all that was sent, or the session is lost.
     mutating func settle() throws {
-        link.askForReceipt(at: uptime())
+        connection.askForReceipt(at: uptime())
         try run { $0.isSettled || $0.status == .interrupted }
     }
 
-    /// No signal cuts this short, since the link bounds it.
+    /// No signal cuts this short, since the connection bounds it.
     func sayGoodbye() {
-        link.leave(at: uptime())
-        while !link.status.isFinal {
-            _ = waitForAny(of: link.sockets, until: link.deadline)
-            link.advance(at: uptime())
+        connection.leave(at: uptime())
+        while !connection.status.isFinal {
+            _ = waitForAny(of: connection.sockets, until: connection.deadline)
+            connection.advance(at: uptime())
         }
     }
 
     private mutating func followStatus() throws {
-        switch (link.status, lostAt) {
+        switch (connection.status, lostAt) {
         case (.failed(let failure), _):
             throw failure
         case (.interrupted, nil):

@@ -9,18 +9,18 @@ private let burstLimit = 64
 
 /// `remember` gets the key that the host has taken, before anything is played.
 func play(
-    _ recording: Recording, speed: Double, over link: any HostConnection,
+    _ recording: Recording, speed: Double, over connection: any HostConnection,
     remember: (Acceptance) throws -> Void = { _ in }
 ) throws {
     let interruptions = try Interruptions()
-    var driver = Driver(link, interruptions: interruptions)
+    var driver = Driver(connection, interruptions: interruptions)
     let summary = "\(recording.samples.count) rows (\((recording.duration / speed).fixed(1)) s)"
     do {
         defer { driver.sayGoodbye() }
         try driver.run { $0.acceptance != nil || $0.host != nil }
-        try link.acceptance.map(remember)
+        try connection.acceptance.map(remember)
         try driver.run { $0.host != nil }
-        if let host = link.host { Console.messages.print("Playing \(summary) to \(host).") }
+        if let host = connection.host { Console.messages.print("Playing \(summary) to \(host).") }
         try send(recording, speed: speed, with: &driver)
     } catch is Interrupted {
         Console.messages.print("Interrupted; said goodbye to the host.")
@@ -33,7 +33,7 @@ private func send(_ recording: Recording, speed: Double, with driver: inout Driv
     var progress = Progress(rows: recording.samples.count, duration: recording.duration / speed)
     defer { progress.erase() }
     var (held, burst) = (ButtonSet(), 0)
-    let (link, start) = (driver.link, uptime())
+    let (connection, start) = (driver.connection, uptime())
     for (row, sample) in recording.samples.enumerated() {
         let due = start + sample.time / speed
         if due - uptime() > 0.001 { burst = 0 }
@@ -46,13 +46,15 @@ private func send(_ recording: Recording, speed: Double, with driver: inout Driv
             try driver.run(until: min(due, uptime() + Progress.interval))
         } while uptime() < due
         // Motion goes first, so that a click lands where its row points.
-        link.move(SensorReading(sample.attitude, at: sample.time), at: uptime())
+        connection.move(SensorReading(sample.attitude, at: sample.time), at: uptime())
         let changes = sample.held.changes(since: held)
-        for change in changes { link.set(change.button, isDown: change.isDown, at: uptime()) }
+        for change in changes { connection.set(change.button, isDown: change.isDown, at: uptime()) }
         (held, burst) = (sample.held, burst + 1 + changes.count)
     }
-    for change in ButtonSet().changes(since: held) { link.set(change.button, isDown: false, at: uptime()) }
-    link.askForReceipt(at: uptime())
+    for change in ButtonSet().changes(since: held) {
+        connection.set(change.button, isDown: false, at: uptime())
+    }
+    connection.askForReceipt(at: uptime())
     try driver.run(isDone: \.isSettled)
 }
 

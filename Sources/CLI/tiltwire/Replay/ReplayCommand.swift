@@ -12,7 +12,8 @@ let replayCommand = Subcommand(
             "--to", "HOST:PORT", help: "The host (default: the link's, else localhost:\(Product.defaultPort))"
         ),
         Option(
-            "--link", "LINK", help: "Pair with a link from 'tiltwire pair', and play over the native link"),
+            "--link", "LINK", help: "Pair with a link from 'tiltwire pair', and play over the native protocol"
+        ),
         Option("--speed", "X", help: "How many times faster than it was recorded (default 1)"),
     ],
     examples: [
@@ -24,19 +25,19 @@ let replayCommand = Subcommand(
         HostAndPort($0, defaultPort: Product.defaultPort)
     }
     let speed = try given.number("--speed", in: 0.001...1_000_000_000) ?? 1
-    let pairingLink = try given.text("--link").map(PairingLink.init)
+    let link = try given.text("--link").map(PairingLink.init)
     let recording = try given.operands.first.map(readRecording) ?? .sweep
-    let host = destination ?? pairingLink?.host ?? HostAndPort(host: "localhost", port: Product.defaultPort)
+    let host = destination ?? link?.host ?? HostAndPort(host: "localhost", port: Product.defaultPort)
     let addresses = try host.resolve(before: uptime() + 3)
-    guard let pairingLink else {
+    guard let link else {
         return try play(
             recording, speed: speed, over: ClassicConnection(to: addresses, named: "\(host)", at: uptime()))
     }
     let database = try Database(in: .current)
-    let route = Route(to: addresses, named: "\(host)", link: pairingLink, known: try database.knownHosts())
-    let link = NativeConnection(route, at: uptime())
-    link.move(SensorReading(recording.samples[0].attitude, at: 0), at: uptime())
-    try play(recording, speed: speed, over: link) { try route.remember($0, in: database) }
+    let route = Route(to: addresses, named: "\(host)", link: link, known: try database.knownHosts())
+    let connection = NativeConnection(route, at: uptime())
+    connection.move(SensorReading(recording.samples[0].attitude, at: 0), at: uptime())
+    try play(recording, speed: speed, over: connection) { try route.remember($0, in: database) }
 }
 
 /// `-` is standard input.

@@ -1,7 +1,7 @@
 import Connections
 import Testing
 
-@Suite struct SlowLinkTests {
+@Suite struct SlowNetworkTests {
     private let tap = ["+KEY_A", "-KEY_A"]
 
     @Test func aTapBehindAQueueIsNeverPlayed() {

@@ -1,3 +1,5 @@
+import Basics
+
 /// Why some bytes are no message.
 package enum Malformed: Error, Sendable {
     case wrongLength
@@ -22,7 +24,7 @@ struct ByteReader {
     ) throws(Malformed) -> Value {
         guard remaining >= MemoryLayout<Value>.size else { throw .wrongLength }
         defer { offset += MemoryLayout<Value>.size }
-        return Value(littleEndian: bytes.loadUnaligned(fromByteOffset: offset, as: Value.self))
+        return bytes.number(at: offset)
     }
 
     @inline(__always)
@@ -49,13 +51,5 @@ struct ByteReader {
         guard remaining >= count else { throw .wrongLength }
         defer { offset += count }
         return UnsafeRawBufferPointer(rebasing: bytes[offset..<offset + count])
-    }
-}
-
-extension [UInt8] {
-    mutating func append<Value: FixedWidthInteger>(littleEndian value: Value) {
-        for shift in stride(from: 0, to: Value.bitWidth, by: 8) {
-            append(UInt8(truncatingIfNeeded: value >> shift))
-        }
     }
 }
