@@ -33,8 +33,6 @@ FILE_NAMED("editor/grid.js")
 #embed "../../Sources/Pages/editor/grid.js"
 FILE_NAMED("editor/popover.js")
 #embed "../../Sources/Pages/editor/popover.js"
-FILE_NAMED("editor/profile-panel.js")
-#embed "../../Sources/Pages/editor/profile-panel.js"
 FILE_NAMED("editor/settings-form.js")
 #embed "../../Sources/Pages/editor/settings-form.js"
 FILE_NAMED("garage/garage.css")
@@ -107,6 +105,8 @@ FILE_NAMED("shared/icon.svg")
 #embed "../../Sources/Pages/shared/icon.svg"
 FILE_NAMED("shared/manifest.webmanifest")
 #embed "../../Sources/Pages/shared/manifest.webmanifest"
+FILE_NAMED("shared/profile-panel.js")
+#embed "../../Sources/Pages/shared/profile-panel.js"
 FILE_NAMED("shared/session.js")
 #embed "../../Sources/Pages/shared/session.js"
 FILE_NAMED("shared/transport.js")

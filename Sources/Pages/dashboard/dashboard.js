@@ -6,7 +6,7 @@ import { Host, hideSecret } from "../shared/host.js";
 import { Invitation } from "./invitation.js";
 import { Connection } from "../shared/connection.js";
 import { PlayerCard } from "./player-card.js";
-import { ProfilePanel } from "../editor/profile-panel.js";
+import { ProfilePanel } from "../shared/profile-panel.js";
 import { SensitivitySlider, drawHeadings, showState } from "../shared/widgets.js";
 
 /**

@@ -26,7 +26,7 @@ export function loadStyles() {
 
 export class Editor {
   /**
-   * @param {import("./profile-panel.js").ProfilePanel} panel
+   * @param {import("../shared/profile-panel.js").ProfilePanel} panel
    * @param {Profile} profile
    * @param {Options} options
    */

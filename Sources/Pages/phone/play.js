@@ -4,7 +4,7 @@ import { Controller } from "../shared/controller.js";
 import { byId, field, messageOf, setText, tell } from "../shared/dom.js";
 import { Fingers } from "./fingers.js";
 import { Player } from "./player.js";
-import { ProfilePanel } from "../editor/profile-panel.js";
+import { ProfilePanel } from "../shared/profile-panel.js";
 import { Rumble } from "./rumble.js";
 import { WakeLock } from "./wake-lock.js";
 import { SensitivitySlider, milliseconds } from "../shared/widgets.js";

@@ -1,13 +1,13 @@
 // The profile's picker and the Edit button, on the phone and on the dashboard. The editor loads when first needed.
-import { byId, element, field, messageOf, setChildren, setText, tell } from "../shared/dom.js";
-import { may } from "../shared/host.js";
+import { byId, element, field, messageOf, setChildren, setText, tell } from "./dom.js";
+import { may } from "./host.js";
 
-/** @typedef {import("../shared/host.js").Profile} Profile */
+/** @typedef {import("./host.js").Profile} Profile */
 
 export class ProfilePanel {
   /**
-   * @param {import("../shared/host.js").Host} host
-   * @param {import("../shared/controller.js").Controller} controller
+   * @param {import("./host.js").Host} host
+   * @param {import("./controller.js").Controller} controller
    * @param {object} page
    * @param {boolean} page.isDashboard It chooses for the host, and shows a control's details outside Edit.
    * @param {(profile: Profile) => void} page.draw
@@ -26,7 +26,7 @@ export class ProfilePanel {
     this.listed = [];
     this.drawn = "";
     this.editing = false;
-    /** @type {import("./editor.js").Editor | null} */
+    /** @type {import("../editor/editor.js").Editor | null} */
     this.editor = null;
     /** @type {Promise<void> | null} */
     this.loading = null;
@@ -37,7 +37,7 @@ export class ProfilePanel {
     byId("edit").addEventListener("click", () => this.setEditing(!this.editing));
   }
 
-  /** @param {import("../shared/host.js").Device} device */
+  /** @param {import("./host.js").Device} device */
   show(device) {
     if (!device.profile) return;
     this.isOwn = device.hasOwnProfile || this.page.isDashboard;
@@ -110,7 +110,7 @@ export class ProfilePanel {
 
   async fetchEditor() {
     const [{ Editor, loadStyles }, options] = await Promise.all([
-      import("./editor.js"),
+      import("../editor/editor.js"),
       this.host.call("profile.options"),
     ]);
     await loadStyles();
