@@ -31,7 +31,7 @@ bench: packages-test $(VENV)/installed
 	$(PYTHON) Benchmarks/Relay/pulse.py $(BIN)/tiltwire
 
 # What needs no root, no browser and no guest, and is quick.
-QUICK := $(addprefix Tests/EndToEnd/,Compatibility Connect/test_keys.py Emulators Host Scripts \
+QUICK := $(addprefix Tests/EndToEnd/,Compatibility Connect/test_keys.py Docs Emulators Host Scripts \
 	Native/test_handshake.py Native/test_pairing.py Relay/test_commands.py Relay/test_safety.py Web)
 
 # It installs nothing, so before the first 'make test' it takes the system's pytest.
