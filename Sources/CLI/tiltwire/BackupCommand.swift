@@ -26,7 +26,7 @@ let restoreCommand = Subcommand(
     defer { folder.unstage(id) }
     if running != nil {
         let _: Empty = try AdminConnection.required().call(
-            "backup.restore", StagedBackup(id: id), answerWithin: 60)
+            "backup.restore", ["id": id], answerWithin: 60)
     } else {
         folder.setAsideUnusableDatabase()
         try Database.use(in: folder) { try $0.restore(id, in: folder) }

@@ -28,7 +28,7 @@ let profileCommand = Subcommand(
             examples: ["tiltwire profile export shooter > mine.json"]
         ) {
             try Console.result(
-                Profile(json: call("profile.get", ProfileName($0.operands[0]))).exported)
+                Profile(json: call("profile.get", ["name": $0.operands[0]])).exported)
         },
         Subcommand(
             "import", "Check a profile's file, and save it under the name inside", operands: ["FILE"],
@@ -48,7 +48,8 @@ let profileCommand = Subcommand(
         ) {
             let device = $0.text("--device")
             let _: Empty = try call(
-                device == nil ? "profile.use" : "profile.choose", ProfileName($0.operands[0], device: device))
+                device == nil ? "profile.use" : "profile.choose",
+                ["name": $0.operands[0], "device": device].compactMapValues { $0 })
             Console.messages.print(
                 "\(device.map { "Device \($0.printable)" } ?? "The host") now uses \($0.operands[0].quoted).")
         },
@@ -56,7 +57,7 @@ let profileCommand = Subcommand(
             "delete", "Delete a saved profile", operands: ["NAME"],
             examples: ["tiltwire profile delete 'classic copy'"]
         ) {
-            let _: Empty = try call("profile.delete", ProfileName($0.operands[0]))
+            let _: Empty = try call("profile.delete", ["name": $0.operands[0]])
             Console.messages.print("Deleted \($0.operands[0].quoted).")
         },
     ])

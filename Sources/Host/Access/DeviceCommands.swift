@@ -2,22 +2,13 @@ import Basics
 import Commands
 import Posix
 
-/// The arguments of `pair`.
-package struct PairArguments: Codable, Sendable {
+private struct PairArguments: Decodable {
     let rights: [String]?
-
-    package init(rights: [String]?) { self.rights = rights }
 }
 
-/// The arguments of `devices.grant`, and of `devices.revoke`, which takes no rights.
-package struct DeviceArguments: Codable, Sendable {
+private struct DeviceArguments: Decodable {
     let id: String
     let rights: [String]?
-
-    package init(id: String, rights: [String]? = nil) {
-        self.id = id
-        self.rights = rights
-    }
 }
 
 extension DeviceService {

@@ -34,7 +34,7 @@ package final class DeviceService: Sendable {
 
     package init(database: Database, host: HostContext? = nil) throws {
         (self.database, self.host) = (database, host)
-        state = Monitor(State(devices: try database.savedDevices().map(PairedDevice.init)))
+        state = Monitor(State(devices: try database.savedDevices()))
     }
 
     package var all: [PairedDevice] { state.update { $0.devices } }
@@ -150,7 +150,7 @@ package final class DeviceService: Sendable {
     package func reload(after replace: () throws -> Void) throws {
         try saving.update { _ in
             try replace()
-            let saved = try database.savedDevices().map(PairedDevice.init)
+            let saved = try database.savedDevices()
             // An id may now be another device's, so its connections must end before that one appears.
             state.update { state in
                 state.invitations.voidAll()
@@ -221,7 +221,7 @@ package final class DeviceService: Sendable {
                     "The host has \(Self.deviceLimit) paired devices, which is its limit. "
                         + "Remove one with 'tiltwire devices revoke'.")
             }
-            device.id = .device(try database.add(device.saved))
+            device.id = .device(try database.add(device))
         }
         state.update { state in
             state.devices.append(device)
@@ -236,7 +236,7 @@ package final class DeviceService: Sendable {
         var after = before
         edit(&after)
         guard after != before else { return after }
-        try database.update(after.saved)
+        try database.update(after)
         state.update { state in
             state.devices = state.devices.map { $0.id == id ? after : $0 }
             if before.rights.contains(.admin), !after.rights.contains(.admin) { state.distrust(id) }

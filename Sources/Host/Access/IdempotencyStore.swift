@@ -18,7 +18,7 @@ package struct IdempotencyKey: Hashable, Sendable {
                 .badArguments,
                 "An Idempotency-Key is 1 to \(Self.lengthLimit) printable ASCII characters, such as a UUID.")
         }
-        (self.token, self.text) = (token.saved.id, text)
+        (self.token, self.text) = (token.number, text)
     }
 }
 

@@ -2,7 +2,6 @@ import Basics
 import Commands
 import DTLS
 import Motion
-import Store
 
 /// Whoever holds a key: a paired device, or an open dashboard, which is never saved.
 package struct PairedDevice: Sendable, Equatable {
@@ -16,8 +15,11 @@ package struct PairedDevice: Sendable, Equatable {
     package var sensitivity: Double?
     package var pointerFit = PointerFit()
     package let purpose: Invitation.Purpose
+    /// In seconds since 1970.
     let pairedAt: Int
+    /// The SHA-256 of a browser's key. The key itself is never stored.
     let keyHash: [UInt8]?
+    /// A native client's key, which DTLS needs whole.
     let nativeKey: Credential?
 
     /// Its id, if it may send input, as a dashboard never may.
@@ -41,28 +43,6 @@ package struct PairedDevice: Sendable, Equatable {
                     + "which \(name.quoted) is not.")
         }
         return name
-    }
-}
-
-extension PairedDevice {
-    init(_ saved: SavedDevice) {
-        self.init(
-            id: .device(saved.id), name: saved.name, rights: Set(saved.rights.compactMap(Right.init)),
-            mode: saved.mode.flatMap(MotionMode.init), sensitivity: saved.sensitivity,
-            pointerFit: PointerFit(
-                width: saved.pointerWidth, height: saved.pointerHeight, sensitivity: saved.pointerSensitivity),
-            purpose: .device,
-            pairedAt: saved.pairedAt, keyHash: saved.keyHash,
-            nativeKey: saved.nativeKey.map { Credential(.key, secret: $0) })
-    }
-
-    var saved: SavedDevice {
-        SavedDevice(
-            id: id.device ?? 0, name: name, rights: rights.listed.map(\.rawValue), pairedAt: pairedAt,
-            keyHash: keyHash,
-            nativeKey: nativeKey?.secret, mode: mode?.rawValue, sensitivity: sensitivity,
-            pointerWidth: pointerFit.width, pointerHeight: pointerFit.height,
-            pointerSensitivity: pointerFit.sensitivity)
     }
 }
 

@@ -1,6 +1,5 @@
 import Basics
 import Commands
-import Store
 
 /// A script's key to the commands.
 package struct Token: Sendable {
@@ -8,11 +7,16 @@ package struct Token: Sendable {
         .unauthenticated, "That token is unknown or revoked. Make one with 'tiltwire token create'.")
     private static let nameLimit = 40
 
-    let saved: SavedToken
+    /// No other token has had it, or ever will.
+    let number: Int
+    let name: String
+    package let rights: Set<Right>
+    /// In seconds since 1970.
+    let createdAt: Int
+    /// The SHA-256 of the token. The token itself is never stored.
+    let hash: [UInt8]
 
-    package var name: String { saved.name }
-    package var rights: Set<Right> { Set(saved.rights.compactMap(Right.init)) }
-    package var id: CallerID { .token(id: saved.id, name: name) }
+    package var id: CallerID { .token(id: number, name: name) }
 
     static func check(name: String) throws(Failure) {
         guard (1...nameLimit).contains(name.count), name.utf8.count <= 8 * nameLimit,
@@ -26,17 +30,6 @@ package struct Token: Sendable {
     }
 }
 
-/// The arguments of `token.create`, and of `token.revoke`, which takes no rights.
-package struct TokenArguments: Codable, Sendable {
-    let name: String
-    let rights: [String]?
-
-    package init(name: String, rights: [String]? = nil) {
-        self.name = name
-        self.rights = rights
-    }
-}
-
 /// One entry in the result of `token.list`, and the result of `token.create`.
 package struct ListedToken: Codable, Sendable {
     package let name: String
@@ -47,6 +40,6 @@ package struct ListedToken: Codable, Sendable {
     package let token: String?
 
     init(_ token: Token, text: String? = nil) {
-        (name, rights, createdAt, self.token) = (token.name, token.rights.listed, token.saved.createdAt, text)
+        (name, rights, createdAt, self.token) = (token.name, token.rights.listed, token.createdAt, text)
     }
 }

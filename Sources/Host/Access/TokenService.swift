@@ -5,6 +5,11 @@ import Glibc
 import Posix
 import Store
 
+private struct Named: Decodable {
+    let name: String
+    let rights: [String]?
+}
+
 /// The tokens. They are checked against memory, so any thread may ask.
 package final class TokenService: Sendable {
     private static let limit = 64
@@ -20,7 +25,7 @@ package final class TokenService: Sendable {
     package init(database: Database, host: HostContext? = nil) throws {
         (self.database, self.host) = (database, host)
         idempotency = IdempotencyStore(database: database)
-        tokens = Monitor(try database.savedTokens().map(Token.init))
+        tokens = Monitor(try database.savedTokens())
     }
 
     private var all: [Token] { tokens.update { $0 } }
@@ -29,14 +34,14 @@ package final class TokenService: Sendable {
 
     package func token(withText text: String) -> Token? {
         let hash = Secret.hash(text)
-        return all.first { $0.saved.hash == hash }
+        return all.first { $0.hash == hash }
     }
 
     /// Reads the tokens again once `replace` has changed them on the disk.
     package func reload(after replace: () throws -> Void) throws {
         try saving.update { _ in
             try replace()
-            let saved = try database.savedTokens().map(Token.init)
+            let saved = try database.savedTokens()
             tokens.update { $0 = saved }
         }
     }
@@ -47,7 +52,7 @@ package final class TokenService: Sendable {
                 "token.create", right: .admin, summary: "Make a token, and tell it this once",
                 takes: ["name", "rights"], returnsSecret: true, worksOffline: .onOwnData
             ) {
-                (given: TokenArguments, caller) in
+                (given: Named, caller) in
                 try tokens().create(given.name, rights: Set(named: given.rights ?? []), for: caller)
             },
             Command(
@@ -60,7 +65,7 @@ package final class TokenService: Sendable {
                 "token.revoke", right: .admin, summary: "End a token at once", takes: ["name"],
                 worksOffline: .onOwnData
             ) {
-                (given: TokenArguments, caller) in
+                (given: Named, caller) in
                 try tokens().revoke(given.name, for: caller)
                 return Empty()
             },
@@ -74,10 +79,9 @@ package final class TokenService: Sendable {
         let token = try saving.update { _ in
             let token = try database.transaction {
                 try checkRoom(for: name, among: database.savedTokens())
-                return Token(
-                    saved: try database.addToken(
-                        name: name, rights: rights.listed.map(\.rawValue), createdAt: time(nil),
-                        hash: Secret.hash(text)))
+                return try database.addToken(
+                    name: name, rights: rights, createdAt: time(nil),
+                    hash: Secret.hash(text))
             }
             tokens.update { $0.append(token) }
             return token
@@ -86,7 +90,7 @@ package final class TokenService: Sendable {
         return ListedToken(token, text: text)
     }
 
-    private func checkRoom(for name: String, among saved: [SavedToken]) throws(Failure) {
+    private func checkRoom(for name: String, among saved: [Token]) throws(Failure) {
         guard !saved.contains(where: { $0.name == name }) else {
             throw Failure(
                 .badArguments, "A token is already named \(name.quoted). Revoke it, or choose another name.")
@@ -116,7 +120,7 @@ package final class TokenService: Sendable {
                     .notFound, "No token is named \(name.quoted).\(hint) See 'tiltwire token list'.")
             }
             do {
-                try database.removeToken(token.id)
+                try database.removeToken(token.number)
             } catch {
                 throw Failure(
                     .failed, "\(error) Then revoke \(name.quoted) again, or a restart brings it back.")

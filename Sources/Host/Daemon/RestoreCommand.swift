@@ -5,11 +5,8 @@ import Input
 import Store
 import Web
 
-/// The arguments of `backup.restore`.
-package struct StagedBackup: Codable, Sendable {
+private struct StagedBackup: Decodable {
     let id: String
-
-    package init(id: String) { self.id = id }
 }
 
 /// The id is a random file name in the data folder, so only someone who may write there can restore.

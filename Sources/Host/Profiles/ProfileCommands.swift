@@ -4,15 +4,13 @@ import Motion
 import Sessions
 import Wire
 
-/// The arguments of the commands that name a profile.
-package struct ProfileName: Codable, Sendable {
+private struct Named: Decodable {
+    let name: String
+}
+
+private struct Choice: Decodable {
     let name: String?
     let device: String?
-
-    package init(_ name: String?, device: String? = nil) {
-        self.name = name
-        self.device = device
-    }
 }
 
 /// One entry in the result of `profile.list`.
@@ -63,7 +61,7 @@ extension ProfileLibrary {
                 "profile.get", right: .control, summary: "A profile, by default the caller's",
                 takes: ["[name]"], worksOffline: .onOwnData
             ) {
-                (given: ProfileName, caller) in
+                (given: Choice, caller) in
                 let library = try service()
                 let named = try given.name.map(library.current.named)?.layout()
                 return (named ?? library.layout(for: caller.device)).json(for: caller.rights)
@@ -121,9 +119,9 @@ extension ProfileLibrary {
                 "profile.use", right: .control, summary: "Make a profile the host's", takes: ["name"],
                 worksOffline: .onOwnData
             ) {
-                (given: ProfileName, caller) in
+                (given: Named, caller) in
                 let library = try service()
-                let layout = try library.change { try $0.use(given.requiredName(), by: caller) }
+                let layout = try library.change { try $0.use(given.name, by: caller) }
                 library.note(layout.profile.name, "made the host's", by: caller)
                 return layout.json(for: caller.rights)
             },
@@ -132,7 +130,7 @@ extension ProfileLibrary {
                 summary: "Give a device its own profile, or without a name the host's",
                 takes: ["[name]", "[device]"], worksOffline: .onOwnData
             ) {
-                (given: ProfileName, caller) in
+                (given: Choice, caller) in
                 let library = try service()
                 let device = try library.device(named: given.device, by: caller)
                 let layout = try library.change { profiles in
@@ -148,9 +146,9 @@ extension ProfileLibrary {
                 "profile.delete", right: .control, summary: "Delete a saved profile", takes: ["name"],
                 worksOffline: .onOwnData
             ) {
-                (given: ProfileName, caller) in
+                (given: Named, caller) in
                 let library = try service()
-                let name = try library.change { try $0.delete(given.requiredName(), by: caller) }
+                let name = try library.change { try $0.delete(given.name, by: caller) }
                 library.note(name, "deleted", by: caller)
                 return Empty()
             },
@@ -196,12 +194,5 @@ extension JSONValue {
     /// Whether this profile was fetched without `admin`. Whoever sends it back may have gained that right since.
     fileprivate var hidesArguments: Bool {
         if case .object(let fields) = self { fields["argumentsHidden"] == .bool(true) } else { false }
-    }
-}
-
-extension ProfileName {
-    fileprivate func requiredName() throws(Failure) -> String {
-        guard let name else { throw Failure(.badArguments, "The field 'name' is missing.") }
-        return name
     }
 }

@@ -1,13 +1,9 @@
 /// The JSON that the relay commands take. What a command has no use for may be left out.
 package enum RelayArguments {
-    package struct Scan: Codable, Sendable {
-        package let host: String
-        package let port: Int?
-        package let secret: String?
-
-        package init(host: String, port: Int?, secret: String?) {
-            (self.host, self.port, self.secret) = (host, port, secret)
-        }
+    struct Scan: Decodable {
+        let host: String
+        let port: Int?
+        let secret: String?
     }
 
     package struct Add: Codable, Sendable {
@@ -27,10 +23,8 @@ package enum RelayArguments {
         }
     }
 
-    package struct Name: Codable, Sendable {
-        package let name: String
-
-        package init(_ name: String) { self.name = name }
+    struct Name: Codable {
+        let name: String
     }
 
     /// For `relay.pulse`, `relay.status` and `relay.set`.

@@ -14,13 +14,6 @@ package struct KnownHost: Equatable, Sendable {
 }
 
 extension Database {
-    static let knownHostsTable = """
-        CREATE TABLE known_hosts (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, link TEXT NOT NULL UNIQUE, key BLOB NOT NULL,
-            address TEXT NOT NULL
-        ) STRICT
-        """
-
     /// The last used first.
     package func knownHosts() throws -> [KnownHost] {
         try rows("SELECT link, key, address FROM known_hosts ORDER BY id DESC") {

@@ -1,21 +1,4 @@
 extension Database {
-    static let profileTables = """
-        CREATE TABLE profiles (name TEXT PRIMARY KEY, file TEXT NOT NULL) STRICT;
-        CREATE TABLE profile_choices (device INTEGER PRIMARY KEY, profile TEXT NOT NULL) STRICT;
-        CREATE TRIGGER forget_profile_choice AFTER DELETE ON devices
-            BEGIN DELETE FROM profile_choices WHERE device = OLD.id; END
-        """
-
-    /// What is needed of every profile, in a table of its own so that no file is read for it.
-    static let profileFactsTable = """
-        CREATE TABLE profile_facts (
-            name TEXT PRIMARY KEY, controls INTEGER NOT NULL, owner TEXT, disguise INTEGER NOT NULL
-        ) STRICT;
-        INSERT INTO profile_facts
-            SELECT name, iif(json_valid(file), coalesce(json_array_length(file, '$.controls'), 0), 0), NULL,
-                random() FROM profiles
-        """
-
     package func savedProfiles() throws -> [(name: String, controls: Int, owner: String?, disguise: Int)] {
         try rows("SELECT name, controls, owner, disguise FROM profiles LEFT JOIN profile_facts USING (name)")
         {

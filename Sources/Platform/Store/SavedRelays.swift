@@ -15,13 +15,6 @@ package struct SavedRelay: Sendable {
 }
 
 extension Database {
-    static let relaysTable = """
-        CREATE TABLE relays (
-            name TEXT PRIMARY KEY, host TEXT NOT NULL, port INTEGER NOT NULL, uid TEXT NOT NULL,
-            channel INTEGER NOT NULL, ms INTEGER NOT NULL, cooldown_ms INTEGER NOT NULL, secret TEXT,
-            keep_connected INTEGER NOT NULL
-        ) STRICT
-        """
     private static let relayColumns =
         "name, host, port, uid, channel, ms, cooldown_ms, secret, keep_connected"
 

@@ -5,15 +5,60 @@ import Posix
 extension Database {
     /// Step N takes a database from version N to N + 1. A released step never changes: add another.
     private static let migrations = [
-        settingsTable,
-        relaysTable,
-        devicesTable,
-        nativeKeyColumn,
-        knownHostsTable,
-        profileTables,
-        tokenTables,
-        calibrationColumns,
-        profileFactsTable,
+        "CREATE TABLE settings (name TEXT PRIMARY KEY, value ANY NOT NULL) STRICT",
+        """
+        CREATE TABLE relays (
+            name TEXT PRIMARY KEY, host TEXT NOT NULL, port INTEGER NOT NULL, uid TEXT NOT NULL,
+            channel INTEGER NOT NULL, ms INTEGER NOT NULL, cooldown_ms INTEGER NOT NULL, secret TEXT,
+            keep_connected INTEGER NOT NULL
+        ) STRICT
+        """,
+        """
+        CREATE TABLE devices (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, rights TEXT NOT NULL,
+            paired_at INTEGER NOT NULL, key_hash BLOB UNIQUE, mode TEXT, sensitivity REAL
+        ) STRICT
+        """,
+        "ALTER TABLE devices ADD COLUMN native_key BLOB",
+        """
+        CREATE TABLE known_hosts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, link TEXT NOT NULL UNIQUE, key BLOB NOT NULL,
+            address TEXT NOT NULL
+        ) STRICT
+        """,
+        """
+        CREATE TABLE profiles (name TEXT PRIMARY KEY, file TEXT NOT NULL) STRICT;
+        CREATE TABLE profile_choices (device INTEGER PRIMARY KEY, profile TEXT NOT NULL) STRICT;
+        CREATE TRIGGER forget_profile_choice AFTER DELETE ON devices
+            BEGIN DELETE FROM profile_choices WHERE device = OLD.id; END
+        """,
+        """
+        CREATE TABLE tokens (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, rights TEXT NOT NULL,
+            created_at INTEGER NOT NULL, hash BLOB NOT NULL UNIQUE
+        ) STRICT;
+        CREATE TABLE receipts (
+            token INTEGER NOT NULL, key TEXT NOT NULL, made_at INTEGER NOT NULL, request BLOB NOT NULL,
+            answer BLOB, has_failed INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (token, key)
+        ) STRICT;
+        CREATE INDEX receipts_by_age ON receipts (made_at)
+        """,
+        // A profile's calibration used to ignore the sensitivity, so it must still fit at the one that a device has.
+        """
+        ALTER TABLE devices ADD COLUMN pointer_width REAL;
+        ALTER TABLE devices ADD COLUMN pointer_height REAL;
+        ALTER TABLE devices ADD COLUMN pointer_sensitivity REAL;
+        UPDATE devices SET pointer_sensitivity = sensitivity
+        """,
+        // What is needed of every profile, in a table of its own so that no file is read for it.
+        """
+        CREATE TABLE profile_facts (
+            name TEXT PRIMARY KEY, controls INTEGER NOT NULL, owner TEXT, disguise INTEGER NOT NULL
+        ) STRICT;
+        INSERT INTO profile_facts
+            SELECT name, iif(json_valid(file), coalesce(json_array_length(file, '$.controls'), 0), 0), NULL,
+                random() FROM profiles
+        """,
     ]
 
     package static var schemaVersion: Int { migrations.count }

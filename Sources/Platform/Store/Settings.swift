@@ -1,6 +1,4 @@
 extension Database {
-    static let settingsTable = "CREATE TABLE settings (name TEXT PRIMARY KEY, value ANY NOT NULL) STRICT"
-
     /// The host's default sensitivity, if one was ever set.
     package func savedSensitivity() throws -> Double? {
         try rows("SELECT value FROM settings WHERE name = 'sensitivity'") { $0[0] as Double }.first
@@ -8,5 +6,14 @@ extension Database {
 
     package func save(sensitivity: Double) throws {
         try run("INSERT OR REPLACE INTO settings VALUES ('sensitivity', ?)", sensitivity)
+    }
+
+    /// The web server's authority, certificate and keys, as JSON.
+    package func savedCertificates() throws -> [UInt8]? {
+        try rows("SELECT value FROM settings WHERE name = 'certificates'") { $0[0] as [UInt8] }.first
+    }
+
+    package func save(certificates: [UInt8]) throws {
+        try run("INSERT OR REPLACE INTO settings VALUES ('certificates', ?)", certificates)
     }
 }

@@ -25,14 +25,15 @@ let devicesCommand = Subcommand(
             operands: ["ID", "RIGHT,..."], examples: ["tiltwire devices grant 3 control,relay"]
         ) {
             let (id, rights) = ($0.operands[0], try rightNames(in: $0.operands[1]))
-            let _: Empty = try call("devices.grant", DeviceArguments(id: id, rights: rights))
+            let _: Empty = try call(
+                "devices.grant", ["id": .text(id), "rights": JSONValue.array(rights.map(JSONValue.text))])
             Console.messages.print("Device \(id.printable) now has \(rights.joined(separator: ", ")).")
         },
         Subcommand(
             "revoke", "Unpair a device at once, and void the open pairing links", operands: ["ID"],
             examples: ["tiltwire devices revoke 3"]
         ) {
-            let _: Empty = try call("devices.revoke", DeviceArguments(id: $0.operands[0]))
+            let _: Empty = try call("devices.revoke", ["id": $0.operands[0]])
             Console.messages.print("Revoked device \($0.operands[0].printable).")
         },
     ])

@@ -14,7 +14,7 @@ let pairCommand = Subcommand(
     ],
     examples: ["tiltwire pair", "tiltwire pair --can relay"]
 ) { invocation in
-    let arguments = PairArguments(rights: try invocation.text("--can").map(rightNames))
+    let arguments = ["rights": try invocation.text("--can").map(rightNames)]
     let offer: PairingOffer = try call("pair", arguments)
     try Console.result(
         invocation.has("--json") ? JSON.text(offer) : offer.text(inColour: Console.output.takesColour))

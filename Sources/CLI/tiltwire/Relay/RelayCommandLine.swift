@@ -46,14 +46,13 @@ struct RelayCommandLine {
     }
 
     func remove() throws {
-        let removed: RelayArguments.Name = try call(
-            "relay.remove", RelayArguments.Name(invocation.operands[0]))
-        try show(removed, as: "Removed \(removed.name.quoted).")
+        let removed: [String: String] = try call("relay.remove", ["name": invocation.operands[0]])
+        try show(removed, as: "Removed \(invocation.operands[0].quoted).")
     }
 
     func keepConnected(_ keep: Bool) throws {
         let entry: RelayEntry = try call(
-            keep ? "relay.connect" : "relay.disconnect", RelayArguments.Name(invocation.operands[0]))
+            keep ? "relay.connect" : "relay.disconnect", ["name": invocation.operands[0]])
         try show(
             entry, as: "A running host \(keep ? "keeps" : "does not keep") \(entry.name.quoted) connected.")
     }

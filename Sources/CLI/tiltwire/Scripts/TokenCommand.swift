@@ -22,7 +22,11 @@ let tokenCommand = Subcommand(
                 throw Failure(.badArguments, "Say what the token may do, as in --can relay.")
             }
             let made: ListedToken = try call(
-                "token.create", TokenArguments(name: $0.operands[0], rights: rightNames(in: rights)))
+                "token.create",
+                [
+                    "name": .text($0.operands[0]),
+                    "rights": JSONValue.array(rightNames(in: rights).map(JSONValue.text)),
+                ])
             try Console.result(made.token ?? "")
         },
         Subcommand("list", "List the tokens", options: [.json], examples: ["tiltwire token list"]) {
@@ -39,7 +43,7 @@ let tokenCommand = Subcommand(
             "revoke", "End a token at once", operands: ["NAME"],
             examples: ["tiltwire token revoke home-assistant"]
         ) {
-            let _: Empty = try call("token.revoke", TokenArguments(name: $0.operands[0]))
+            let _: Empty = try call("token.revoke", ["name": $0.operands[0]])
             Console.messages.print("Revoked the token \($0.operands[0].quoted).")
         },
     ])
