@@ -70,7 +70,7 @@ def expect_anchored(window, anchor):
 def test_edit_save_play_restart_and_find_it_again(desk):
     phone = desk.player("control,admin")
     loaded = phone.page.evaluate("performance.getEntries().map(each => each.name)")
-    assert [name.split("/")[-1] for name in loaded if "/editor/" in name] == ["profile-panel.js"]
+    assert not [name for name in loaded if "/editor/" in name]
     phone.press("A")
     desk.events.expect("held", {KEYS["A"]})
     edit(phone)
