@@ -62,6 +62,7 @@ let package = Package(
         module("Sources/Core/DSUProtocol", ["Basics", "CEvdev", "CZlib", "Motion", "Sessions"]),
         module("Sources/Core/Tinkerforge", ["Basics", "COpenSSL"]),
         module("Sources/Core/Recording", ["Basics", "Motion", "Wire"]),
+        module("Sources/Core/WebRTC", ["Basics", "COpenSSL", "CZlib"]),
 
         module("Sources/Platform/Basics"),
         module("Sources/Platform/Posix", ["Basics"]),
@@ -95,21 +96,27 @@ let package = Package(
         module(
             "Sources/Host/Transports/Web",
             [
-                "Access", "Basics", "CAssets", "Commands", "EventLoop", "Events", "HTTP", "Input",
+                "Access", "Basics", "CAssets", "Channels", "Commands", "EventLoop", "Events", "HTTP", "Input",
                 "PhoneServices", "Posix", "Sessions", "Store", "Wire",
             ]),
         module(
             "Sources/Host/Transports/Native",
             ["Access", "Basics", "DTLS", "EventLoop", "Events", "Input", "Posix", "Sessions", "Wire"]),
         module(
+            "Sources/Host/Transports/Channels",
+            [
+                "Access", "Basics", "DTLS", "EventLoop", "Events", "Input", "Posix", "Sessions", "WebRTC",
+                "Wire",
+            ]),
+        module(
             "Sources/Host/Transports/DSU",
             ["Basics", "DSUProtocol", "EventLoop", "Input", "Posix", "Sessions"]),
         module(
             "Sources/Host/Daemon",
             [
-                "Access", "AdminSocket", "Avahi", "Basics", "Commands", "DSU", "EventLoop", "Events", "HTTP",
-                "Input", "Motion", "Native", "PhoneServices", "Posix", "Profiles", "Relays", "Sessions",
-                "Store", "Web",
+                "Access", "AdminSocket", "Avahi", "Basics", "Channels", "Commands", "DSU", "EventLoop",
+                "Events", "HTTP", "Input", "Motion", "Native", "PhoneServices", "Posix", "Profiles", "Relays",
+                "Sessions", "Store", "Web",
             ]),
 
         module("Sources/Client/Connections", ["Basics", "DTLS", "Motion", "Posix", "Store", "Wire"]),

@@ -85,6 +85,8 @@ FILE_NAMED("shared/attitude.js")
 #embed "../../Sources/Pages/shared/attitude.js"
 FILE_NAMED("shared/base.css")
 #embed "../../Sources/Pages/shared/base.css"
+FILE_NAMED("shared/channel.js")
+#embed "../../Sources/Pages/shared/channel.js"
 FILE_NAMED("shared/connection.js")
 #embed "../../Sources/Pages/shared/connection.js"
 FILE_NAMED("shared/controller.css")
@@ -105,6 +107,8 @@ FILE_NAMED("shared/icon.svg")
 #embed "../../Sources/Pages/shared/icon.svg"
 FILE_NAMED("shared/manifest.webmanifest")
 #embed "../../Sources/Pages/shared/manifest.webmanifest"
+FILE_NAMED("shared/peer.js")
+#embed "../../Sources/Pages/shared/peer.js"
 FILE_NAMED("shared/profile-panel.js")
 #embed "../../Sources/Pages/shared/profile-panel.js"
 FILE_NAMED("shared/session.js")

@@ -15,7 +15,7 @@ static unsigned give_key(SSL *ssl, const char *hint, char *identity, unsigned id
 }
 
 static void create_context(void) {
-    context = tw_dtls_context_create(DTLS_client_method());
+    context = tw_dtls_context_create(DTLS_client_method(), PSK_CIPHER);
     if (context != NULL) SSL_CTX_set_psk_client_callback(context, give_key);
 }
 

@@ -7,10 +7,6 @@
 
 enum { RETRANSMISSION_MICROSECONDS = 100000, MTU = 1232 };
 
-// The key exchange keeps a device's key from others who hold the same link. An AEAD cipher matters too:
-// with encrypt-then-MAC, OpenSSL ends the connection at a forged record instead of dropping it.
-static const char CIPHER[] = "ECDHE-PSK-CHACHA20-POLY1305";
-
 static int read_inbox(BIO *bio, char *bytes, int capacity) {
     tw_dtls *dtls = BIO_get_data(bio);
     size_t length = dtls->inbox.length;
@@ -55,13 +51,13 @@ static unsigned retransmission_delay(SSL *ssl, unsigned previous) {
     return RETRANSMISSION_MICROSECONDS;
 }
 
-SSL_CTX *tw_dtls_context_create(const SSL_METHOD *method) {
+SSL_CTX *tw_dtls_context_create(const SSL_METHOD *method, const char *ciphers) {
     static CRYPTO_ONCE once = CRYPTO_ONCE_STATIC_INIT;
     SSL_CTX *context = SSL_CTX_new(method);
     if (context == NULL || !CRYPTO_THREAD_run_once(&once, define_mailboxes) || mailboxes == NULL ||
         !SSL_CTX_set_min_proto_version(context, DTLS1_2_VERSION) ||
         !SSL_CTX_set_max_proto_version(context, DTLS1_2_VERSION) ||
-        !SSL_CTX_set_cipher_list(context, CIPHER) || !SSL_CTX_set1_groups_list(context, "X25519:P-256")) {
+        !SSL_CTX_set_cipher_list(context, ciphers) || !SSL_CTX_set1_groups_list(context, "X25519:P-256")) {
         SSL_CTX_free(context);
         ERR_clear_error();
         return NULL;

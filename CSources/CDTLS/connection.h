@@ -6,6 +6,10 @@
 
 enum { COOKIE_SIZE = 32, LONGEST_IDENTITY = 64 };
 
+// The key exchange keeps a device's key from others who hold the same link. An AEAD cipher matters too:
+// with encrypt-then-MAC, OpenSSL ends the connection at a forged record instead of dropping it.
+#define PSK_CIPHER "ECDHE-PSK-CHACHA20-POLY1305"
+
 struct tw_dtls {
     SSL *ssl;
     tw_dtls_state state;
@@ -20,9 +24,10 @@ struct tw_dtls {
         } client;
         // The present period's, and the one before.
         uint8_t cookies[2][COOKIE_SIZE];
+        uint8_t peer_fingerprint[TW_DTLS_FINGERPRINT_SIZE];
     };
 };
 
-SSL_CTX *tw_dtls_context_create(const SSL_METHOD *method);
+SSL_CTX *tw_dtls_context_create(const SSL_METHOD *method, const char *ciphers);
 tw_dtls *tw_dtls_create(SSL_CTX *context);
 void tw_dtls_shake_hands(tw_dtls *dtls);

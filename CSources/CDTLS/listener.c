@@ -43,7 +43,7 @@ tw_dtls_listener *tw_dtls_listener_create(tw_dtls_key_finder find_key, void *con
     if (listener == NULL) return NULL;
     listener->find_key = find_key;
     listener->finder_context = context;
-    listener->context = tw_dtls_context_create(DTLS_server_method());
+    listener->context = tw_dtls_context_create(DTLS_server_method(), PSK_CIPHER);
     listener->unused_address = BIO_ADDR_new();
     if (listener->context == NULL || listener->unused_address == NULL ||
         RAND_bytes(listener->cookie_key.secret, sizeof listener->cookie_key.secret) != 1) {

@@ -18,12 +18,15 @@ UNWANTED_FEATURES = [
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
     # This list replaces Playwright's own, which has these.
     *("DestroyProfileOnBrowserClose", "PaintHolding", "MediaRouter", "OptimizationHints", "AimEnabled"),
+    # A page with a data channel would announce a name on the real network.
+    "WebRtcHideLocalIpsWithMdns",
 ]
 
 # The socket really fails, as it does where iOS refuses `wss` to a certificate that was clicked through.
 REFUSE_SOCKETS = """window.WebSocket = class extends WebSocket {
   constructor(url) { super(url.replace("/socket", "/refused")); }
 };"""
+WITHOUT_CHANNEL = "delete window.RTCPeerConnection;"
 # Notes what the page asks of the browser, and then lets the browser answer.
 WATCH_REQUESTS = """window.asked = [];
 const owners = {requestPermission: window.DeviceOrientationEvent, request: navigator.wakeLock};
@@ -50,16 +53,20 @@ FIRST_PIXEL = """async bytes => {
 }"""
 
 
-@contextlib.contextmanager
-def chromium(patience=PATIENCE):
-    expect.set_options(timeout=patience * 1000)
+def launch(kind, program=CHROMIUM, host="127.0.0.1", patience=PATIENCE):
     # Nothing but the host under test may be looked up or reached.
-    flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    flags = ["--disable-gpu", f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {host}"]
     # A test tone stands in for the microphone.
     flags.append("--use-fake-device-for-media-stream")
     flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
+    return kind.launch(executable_path=program, args=flags, timeout=patience * 1000)
+
+
+@contextlib.contextmanager
+def chromium(patience=PATIENCE):
+    expect.set_options(timeout=patience * 1000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags, timeout=patience * 1000)
+        browser = launch(playwright.chromium, patience=patience)
         yield browser
         browser.close()
 
@@ -67,12 +74,15 @@ def chromium(patience=PATIENCE):
 class Window:
     """A browser with cookies of its own. Script errors and policy violations collect in `errors`."""
 
-    def __init__(self, browser, size=DESKTOP, sockets=True, patience=PATIENCE, **options):
+    def __init__(self, browser, size=DESKTOP, sockets=True, channel=True, patience=PATIENCE, **options):
         viewport = dict(zip(("width", "height"), size, strict=True))
         self.context = browser.new_context(ignore_https_errors=True, viewport=viewport, **options)
         self.context.set_default_timeout(patience * 1000)
         self.context.add_init_script(WATCH_REQUESTS + ("" if sockets else REFUSE_SOCKETS))
+        if not channel:
+            self.context.add_init_script(WITHOUT_CHANNEL)
         self.page = self.context.new_page()
+        self.path = "webrtc" if channel else "websocket" if sockets else "post"
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error.message))
         self.page.on("console", lambda line: "Security Policy" in line.text and self.errors.append(line.text))
@@ -129,6 +139,9 @@ class Phone(Window):
         expect(self.page.locator("#start")).to_be_hidden()
         self.expect_state("Connected")
         return self
+
+    def expect_path(self, transport):
+        expect(self.page.locator("#path")).to_have_attribute("data-transport", transport)
 
     def set_mode(self, name):
         self.button(name).tap()

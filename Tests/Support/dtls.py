@@ -28,7 +28,8 @@ for name, result, *arguments in [
     ("SSL_set_bio", None, c_void_p, c_void_p, c_void_p),
     ("SSL_set_cipher_list", c_int, c_void_p, c_char_p),
     ("SSL_set_psk_client_callback", None, c_void_p, PskCallback),
-    ("SSL_connect", c_int, c_void_p),
+    ("SSL_set_connect_state", None, c_void_p),
+    ("SSL_do_handshake", c_int, c_void_p),
     ("SSL_read", c_int, c_void_p, c_char_p, c_int),
     ("SSL_write", c_int, c_void_p, c_char_p, c_int),
     ("SSL_get_shutdown", c_int, c_void_p),
@@ -49,18 +50,22 @@ class Connection:
             ctypes.memmove(key_out, secret, len(secret))
             return len(secret)
 
+        self._attach(CONTEXT, port, source)
+        self._give_key = PskCallback(give_key)
+        libssl.SSL_set_cipher_list(self._ssl, b"ECDHE-PSK-CHACHA20-POLY1305")
+        libssl.SSL_set_psk_client_callback(self._ssl, self._give_key)
+        libssl.SSL_set_connect_state(self._ssl)
+
+    def _attach(self, context, port, source):
         self.socket = loopback_socket(source)
         self.socket.connect(("127.0.0.1", port))
         self.socket.setblocking(False)
-        self._give_key = PskCallback(give_key)
-        self._ssl = libssl.SSL_new(CONTEXT)
+        self._ssl = libssl.SSL_new(context)
         libssl.SSL_set_options(self._ssl, OP_NO_QUERY_MTU)
         libssl.SSL_ctrl(self._ssl, CTRL_SET_MTU, 1200, None)
         # Reading the socket itself, OpenSSL would take two steps whenever the host answers quickly.
         self._inbox = libssl.BIO_new(libssl.BIO_s_mem())
         libssl.SSL_set_bio(self._ssl, self._inbox, libssl.BIO_new_socket(self.socket.fileno(), 0))
-        libssl.SSL_set_cipher_list(self._ssl, b"ECDHE-PSK-CHACHA20-POLY1305")
-        libssl.SSL_set_psk_client_callback(self._ssl, self._give_key)
 
     def __enter__(self):
         return self
@@ -72,7 +77,7 @@ class Connection:
         """Reads what has come, and sends the next flight. True once the handshake is over."""
         while self._fetch():
             pass
-        return libssl.SSL_connect(self._ssl) == 1
+        return libssl.SSL_do_handshake(self._ssl) == 1
 
     def _fetch(self):
         try:

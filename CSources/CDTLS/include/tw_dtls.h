@@ -1,14 +1,15 @@
-// DTLS 1.2 with a pre-shared key, without sockets: datagrams are fed in, and taken out.
+// DTLS 1.2 with a pre-shared key or with certificates, without sockets: datagrams are fed in, and taken out.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TW_DTLS_LONGEST_KEY = 64, TW_DTLS_LONGEST_DATAGRAM = 2048 };
+enum { TW_DTLS_LONGEST_KEY = 64, TW_DTLS_LONGEST_DATAGRAM = 2048, TW_DTLS_FINGERPRINT_SIZE = 32 };
 
 typedef struct tw_dtls tw_dtls;
 typedef struct tw_dtls_listener tw_dtls_listener;
+typedef struct tw_dtls_certificate tw_dtls_certificate;
 
 typedef enum __attribute__((enum_extensibility(closed))) {
     TW_DTLS_HANDSHAKING,
@@ -59,3 +60,9 @@ bool tw_dtls_listen(tw_dtls_listener *listener, tw_dtls_bytes hello, tw_dtls_byt
                     tw_dtls_bytes *reply);
 // Starts the handshake of the ClientHello that has just passed tw_dtls_listen.
 tw_dtls *tw_dtls_accept(tw_dtls_listener *listener);
+
+// Makes a self-signed certificate, and writes its SHA-256 digest to `fingerprint`. NULL if OpenSSL fails.
+tw_dtls_certificate *tw_dtls_certificate_create(uint8_t *fingerprint);
+void tw_dtls_certificate_destroy(tw_dtls_certificate *certificate);
+// Starts a handshake that accepts only the certificate with that digest. NULL if OpenSSL fails.
+tw_dtls *tw_dtls_start(const tw_dtls_certificate *certificate, const uint8_t *peer_fingerprint, bool is_client);

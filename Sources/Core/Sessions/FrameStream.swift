@@ -17,6 +17,7 @@ struct FrameStream: Sendable {
     var listed = ControlSet()
     var outdated = ControlSet()
     var ageGuess = AgeGuess()
+    private var heardOnChannel = -Seconds.infinity
 
     init(opening frame: Frame, token: UInt32) {
         self.token = token
@@ -28,6 +29,13 @@ struct FrameStream: Sendable {
 
     /// Sequence numbers may wrap around.
     func isNew(_ frame: Frame) -> Bool { Int32(truncatingIfNeeded: frame.sequence &- sequence) > 0 }
+
+    /// Whether a new frame's sender becomes the session's. A page races its other path against a data channel that
+    /// falters. The session stays with the channel through that, and so outlives the other path.
+    mutating func adopts(_ sender: Sender, at now: Seconds) -> Bool {
+        if sender.transport == .webrtc { heardOnChannel = now }
+        return sender.transport == .webrtc || now - heardOnChannel > Frame.timeout
+    }
 
     /// A client that uses the classic numbers cannot tell that the layout has changed under its fingers.
     mutating func ignoreWhatIsHeld() { outdated = listed }

@@ -1,7 +1,7 @@
 import Basics
 
 package enum Transport: String, Codable, Sendable {
-    case classic, websocket, post, dtls
+    case classic, websocket, post, dtls, webrtc
 }
 
 /// Where a packet came from.

@@ -37,7 +37,7 @@ extension SessionTable {
             frame.age(at: now) ?? all[index].stream?.ageGuess.age(of: frame, over: sender.transport, at: now)
             ?? 0
         guard age < Frame.timeout else { return answer(frame, for: index, .late) }
-        all[index].sender = sender
+        if all[index].stream?.adopts(sender, at: now) == true { all[index].sender = sender }
         all[index].hear(at: now, age: age)
         if frame.session != 0 { all[index].apply(received, &output) }
         var outcome = answer(frame, for: index)
@@ -60,7 +60,9 @@ extension SessionTable {
         guard let device = sender.device, devices[device] != nil else {
             return FrameOutcome(drop: .notAllowed)
         }
-        guard frame.session == 0, !frame.isGoodbye else { return refuse(frame, of: sender, .noSession) }
+        // A goodbye takes every path, so a second copy is no news.
+        if frame.isGoodbye { return refuse(frame, of: sender, .outdated) }
+        guard frame.session == 0 else { return refuse(frame, of: sender, .noSession) }
         // The refusal tells the time, which is all that a client lacks whose clock stood while it slept.
         guard frame.age(at: now) ?? 0 < Frame.timeout else { return refuse(frame, of: sender, .late) }
         // So that a reloaded page gets its own number back.

@@ -6,6 +6,8 @@ import Motion
 /// Whoever holds a key: a paired device, or an open dashboard, which is never saved.
 package struct PairedDevice: Sendable, Equatable {
     static let nameLimit = 40
+    package static let noControl = Failure(
+        .forbidden, "Sending input needs the control right. Ask the host's owner for it.")
 
     package internal(set) var id: CallerID
     package var name: String
@@ -24,6 +26,11 @@ package struct PairedDevice: Sendable, Equatable {
 
     /// Its id, if it may send input, as a dashboard never may.
     package var inputID: DeviceID? { rights.allow(.control) ? id.device : nil }
+
+    package func requiredInputID() throws(Failure) -> DeviceID {
+        guard let inputID else { throw Self.noControl }
+        return inputID
+    }
 
     /// As JSON and the command line spell its id.
     package var idText: String {

@@ -1,6 +1,7 @@
 import Access
 import Avahi
 import Basics
+import Channels
 import Commands
 import DSU
 import EventLoop
@@ -35,6 +36,9 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     data.devices.admit(to: input, following: host.events)
     if let port = options.dsuPort { input.add(try DSUService(port: port, loop: host.loop)) }
     input.add(try NativeService(input: input, devices: data.devices, isPublic: options.isPublic, host: host))
+    let channels = try ChannelService(
+        input: input, devices: data.devices, isPublic: options.isPublic, host: host)
+    input.add(channels)
     let udp = input.socket.local
     let webPort = try options.web.map {
         try WebPort($0, beside: udp, folder: folder, database: database, host: host)
@@ -56,7 +60,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         input.add(
             try WebService(
                 on: webPort, router: router, input: input, devices: data.devices, tokens: data.tokens,
-                phones: phones, host: host))
+                phones: phones, channels: channels, host: host))
     }
     let sockets = try openAdminSockets(
         in: folder, asSystemService: options.isSystemService, router: router, loop: host.loop,

@@ -3,7 +3,7 @@ import { DEGREE } from "../shared/attitude.js";
 import { Controller } from "../shared/controller.js";
 import { element, setText } from "../shared/dom.js";
 import { LatencyPlot } from "./latency-plot.js";
-import { percent } from "../shared/widgets.js";
+import { percent, transportName } from "../shared/widgets.js";
 
 /**
  * @typedef {object} PlayerStatus
@@ -22,8 +22,6 @@ import { percent } from "../shared/widgets.js";
  * @property {number} sensitivity
  */
 
-/** @type {Record<string, string>} */
-const TRANSPORTS = { classic: "Classic UDP", websocket: "WebSocket", post: "POST", dtls: "DTLS" };
 const ANGLES = /** @type {const} */ (["yaw", "pitch", "roll"]);
 
 export class PlayerCard {
@@ -56,7 +54,7 @@ export class PlayerCard {
     this.root.setAttribute("aria-label", player.name);
     setText(this.name, player.name);
     setText(this.number, `Player ${player.player}`);
-    setText(this.transport, TRANSPORTS[player.transport] || player.transport);
+    setText(this.transport, transportName(player.transport));
     const motion = mode === "aim" || mode === "pointer" ? `${mode} mode at ${percent(sensitivity)}` : `${mode} mode`;
     const pad = player.gamepad ? [`gamepad ${player.gamepad}`] : [];
     setText(this.facts, [player.profile, ...pad, motion, `${Math.round(packetRate)} packets/s`, address].join(" · "));

@@ -39,9 +39,9 @@ function showWays() {
 }
 
 function showConnection() {
-  const { playing, session } = play.player;
+  const { isRunning, session } = play.player;
   if (screen === "welcome" && location.hash) showState("ready");
-  else showState(playing && connection.state === "connected" ? session.state : connection.state);
+  else showState(isRunning ? session.state : connection.state);
 }
 
 /** @param {import("../shared/host.js").Device} latest */

@@ -7,7 +7,7 @@ import { Player } from "./player.js";
 import { ProfilePanel } from "../shared/profile-panel.js";
 import { Rumble } from "./rumble.js";
 import { WakeLock } from "./wake-lock.js";
-import { SensitivitySlider, milliseconds } from "../shared/widgets.js";
+import { SensitivitySlider, milliseconds, transportName } from "../shared/widgets.js";
 
 const SENSOR_ADVICE = {
   waiting: "",
@@ -116,9 +116,11 @@ export class PlayScreen {
   }
 
   showSession() {
-    const { session, title } = this.player;
+    const { session, title, path } = this.player;
     const isLive = session.state === "connected";
     setText(byId("round-trip"), isLive ? milliseconds(session.roundTrip) : "");
+    setText(byId("path"), isLive ? transportName(path) : "");
+    byId("path").dataset.transport = isLive ? path : "";
     tell(byId("player"), isLive ? title : "");
   }
 

@@ -1,4 +1,5 @@
-// Turns presses and motion into frames on the connection.
+// Turns presses and motion into frames, on the data channel or else on the connection.
+import { Channel } from "../shared/channel.js";
 import { decodeAck, encodeFrame } from "../shared/frame.js";
 import { Motion } from "./motion.js";
 import { Sensors, quarterTurns } from "./sensors.js";
@@ -10,15 +11,18 @@ const FULL_DEFLECTION = 32767;
 const HEARTBEAT = 70;
 /** Events may still come down a connection that carries nothing up. */
 const STALLED = 2 * SILENCE;
+/** The channel never retransmits, so an edge leaves again this long after it, and then at each tick. */
+const REPEATS = [4, 8, 12];
 
 export class Player {
   /**
    * @param {import("../shared/connection.js").Connection} connection
    * @param {import("./rumble.js").Rumble} rumble
-   * @param {() => void} onChange Of the session's state, the sensors' or the title.
+   * @param {() => void} onChange Of the session's state, the sensors', the path or the title.
    */
   constructor(connection, rumble, onChange) {
     this.connection = connection;
+    this.channel = new Channel(connection.host, (bytes) => this.receive(bytes));
     this.rumble = rumble;
     this.onChange = onChange;
     this.session = new Session(crypto.getRandomValues(new Uint32Array(1))[0] || 1);
@@ -28,17 +32,36 @@ export class Player {
     /** Such as "Player 2". With a gamepad it is "Gamepad 2", as games call it. */
     this.title = "";
     this.ticker = 0;
+    /** @type {number[]} */
+    this.repeaters = [];
     this.tickedAt = 0;
     this.sentAt = 0;
     this.answeredAt = 0;
     /** Whether something happened that the connection had no room for. */
     this.behind = false;
     this.reportedState = this.session.state;
+    this.reportedPath = "";
 
     connection.on("state", (state) => state === "connected" && this.playing && this.begin());
-    connection.on("leaving", () => this.end());
+    connection.on("leaving", (staysAway) => (staysAway || !this.channel.isLive) && this.end());
     connection.on("ack", (bytes) => this.receive(bytes));
     window.addEventListener("blur", () => this.motion.pause());
+  }
+
+  /** Whether it sends frames, which with a data channel goes on while the connection is down. */
+  get isRunning() {
+    return this.ticker !== 0;
+  }
+
+  /** The path in use, as the host's status names it. */
+  get path() {
+    const { transport } = this.connection;
+    return this.channel.isLive ? "webrtc" : transport ? transport.name : "";
+  }
+
+  /** The connection's transport, once it has brought an event. */
+  get fallback() {
+    return this.connection.state === "connected" ? this.connection.transport : null;
   }
 
   /** @param {boolean} playing */
@@ -56,6 +79,8 @@ export class Player {
   set(control, down) {
     this.session.set(control, down, performance.now());
     this.send(true);
+    this.repeaters.forEach(clearTimeout);
+    this.repeaters = REPEATS.map((delay) => setTimeout(() => this.repeat(), delay));
   }
 
   /**
@@ -86,11 +111,13 @@ export class Player {
   }
 
   begin() {
+    if (this.ticker) return;
     this.tickedAt = this.answeredAt = performance.now();
     this.session.restart(this.tickedAt);
     this.sensors.start();
     this.ticker = setInterval(() => this.tick(), TICK);
     this.send();
+    this.channel.open();
   }
 
   end() {
@@ -99,8 +126,12 @@ export class Player {
     this.ticker = 0;
     this.sensors.stop();
     this.rumble.set(0, 0);
-    const transport = this.connection.transport;
-    if (transport && this.session.id !== 0) transport.send(this.nextFrame(true), true);
+    if (this.session.id !== 0) {
+      const goodbye = this.nextFrame(true);
+      if (this.channel.isLive) this.channel.send(goodbye);
+      if (this.fallback) this.fallback.send(goodbye, true);
+    }
+    this.channel.close();
     this.session.restart(performance.now());
     this.report();
   }
@@ -114,19 +145,32 @@ export class Player {
     }
     this.tickedAt = now;
     this.session.expire(now);
-    if (now - this.answeredAt > STALLED) this.connection.retry("timed-out");
+    this.channel.replaceIfDead();
+    if (!this.fallback && !this.channel.isLive) this.end();
+    else if (now - this.answeredAt > STALLED) this.connection.retry("timed-out");
     else if (this.motion.coast(now) || this.behind || now - this.sentAt >= HEARTBEAT) this.send();
+    else if (now - this.sentAt >= REPEATS[0]) this.repeat();
     this.report();
   }
 
   /** @param {boolean} urgent */
   send(urgent = false) {
-    const transport = this.connection.transport;
-    if (!this.ticker || !transport) return;
+    if (!this.ticker) return;
     // A host without a place for this phone need not hear of every movement.
     if (this.session.state === "full" && performance.now() - this.sentAt < SILENCE / 3) return;
-    this.behind = !transport.hasRoom(urgent);
-    if (!this.behind) transport.send(this.nextFrame(false), false);
+    const { channel, fallback } = this;
+    const byChannel = channel.hasRoom(urgent);
+    const byFallback = fallback && !(byChannel && channel.isSteady) && fallback.hasRoom(urgent);
+    this.behind = !byChannel && !byFallback;
+    if (this.behind) return;
+    // The host takes whichever copy comes first.
+    const frame = this.nextFrame(false);
+    if (byChannel) channel.send(frame);
+    if (byFallback) fallback.send(frame, false);
+  }
+
+  repeat() {
+    if (this.session.edges.length > 0 && this.channel.hasRoom(false)) this.channel.send(this.nextFrame(false));
   }
 
   /** @param {boolean} goodbye */
@@ -157,7 +201,8 @@ export class Player {
   }
 
   report() {
-    if (this.session.state === this.reportedState) return;
+    if (this.session.state === this.reportedState && this.path === this.reportedPath) return;
+    this.reportedPath = this.path;
     this.reportedState = this.session.state;
     this.onChange();
   }

@@ -4,20 +4,25 @@
 
 /** Some browsers without sensors say so with an empty event; others say nothing. */
 const FIRST_SAMPLE = 2500;
+/** One kind of event is expected again if it came this lately, and is waited for over half a period of 60 Hz. */
+const PAIR = { expected: 40, patience: 9 };
 
 export class Sensors {
   /**
    * @param {import("./motion.js").Motion} motion
-   * @param {() => void} onSample
+   * @param {() => void} onSample Called once for an orientation event and the motion event that goes with it.
    * @param {() => void} onChange
    */
   constructor(motion, onSample, onChange) {
+    this.onSample = onSample;
     this.onChange = onChange;
     /** @type {SensorState} */
     this.state = "waiting";
     this.motion = motion;
     this.listening = false;
     this.timer = 0;
+    this.pairTimer = 0;
+    this.heardAt = { orientation: -Infinity, motion: -Infinity };
 
     /** @param {DeviceOrientationEvent} event */
     this.oriented = (event) => {
@@ -25,7 +30,7 @@ export class Sensors {
       if (!angles) return this.giveUp();
       this.setState("working");
       motion.orient(angles, event.timeStamp);
-      return onSample();
+      return this.pair("orientation", "motion");
     };
     /** @param {DeviceMotionEvent} event */
     this.moved = (event) => {
@@ -33,8 +38,24 @@ export class Sensors {
       const withGravity = numbers(event.accelerationIncludingGravity, ["x", "y", "z"]);
       if (!rates && !withGravity) return;
       motion.move(rates, withGravity, numbers(event.acceleration, ["x", "y", "z"]), event.timeStamp);
-      onSample();
+      this.pair("motion", "orientation");
     };
+  }
+
+  /**
+   * @param {"orientation" | "motion"} kind Of the event that has come.
+   * @param {"orientation" | "motion"} other
+   */
+  pair(kind, other) {
+    this.heardAt[kind] = performance.now();
+    if (this.pairTimer || this.heardAt[kind] - this.heardAt[other] > PAIR.expected) this.flush();
+    else this.pairTimer = setTimeout(() => this.flush(), PAIR.patience);
+  }
+
+  flush() {
+    clearTimeout(this.pairTimer);
+    this.pairTimer = 0;
+    this.onSample();
   }
 
   /** Call it straight from a tap: iOS asks its question at no other time. */

@@ -9,8 +9,13 @@ import { openSocket, openStream } from "./transport.js";
 /** The host sends its clock every second, so this much silence means a dead connection. */
 const SILENCE = 4000;
 const RETRY = { first: 100, longest: 2000 };
+/** A WebSocket that hangs costs the whole silence, so for this long the page then tries the stream first. */
+const HANG = { key: "socket-hung-at", remembered: 24 * 3600 * 1000 };
 
-/** Its listeners get the host's events by name, and also `state`, `ack`, and `leaving` before it hangs up. */
+/**
+ * Its listeners get the host's events by name, and also `state`, `ack`, and `leaving` before it hangs up. That one is
+ * told whether the page means to stay away.
+ */
 export class Connection {
   /**
    * @param {import("./host.js").Host} host
@@ -32,7 +37,7 @@ export class Connection {
 
     this.on("revoked", () => this.close("not-paired"));
     const resume = () => this.wanted && !document.hidden && this.state === "disconnected" && this.open();
-    const suspend = () => this.wanted && this.hangUp("disconnected");
+    const suspend = () => this.wanted && this.hangUp("disconnected", true);
     document.addEventListener("visibilitychange", () => (document.hidden ? suspend() : resume()));
     document.addEventListener("freeze", suspend);
     document.addEventListener("resume", resume);
@@ -58,7 +63,7 @@ export class Connection {
   /** @param {ConnectionState} state */
   close(state) {
     this.wanted = false;
-    this.hangUp(state);
+    this.hangUp(state, true);
   }
 
   /** @param {ConnectionState} state Shown until the connection is back. */
@@ -75,18 +80,21 @@ export class Connection {
       (/** @type {import("./host.js").HostError} */ failure) => failure
     );
     if (attempt !== this.attempt) return;
-    if (!error) this.connect([openSocket, openStream]);
+    if (!error) this.connect(socketHungLately() ? [openStream, openSocket] : [openSocket, openStream]);
     else if (error.isUnpaired) this.close("not-paired");
     else this.retry(this.state === "timed-out" ? "timed-out" : "disconnected");
   }
 
-  /** @param {(typeof openSocket)[]} ways The next is tried if the first brings no event. */
-  connect([way, ...others]) {
+  /**
+   * @param {(typeof openSocket)[]} ways The next is tried if the first brings no event.
+   * @param {boolean} followsHang Whether the way before these brought nothing at all.
+   */
+  connect([way, ...others], followsHang = false) {
     /** @param {ConnectionState} state */
     const fail = (state) => {
       if (this.state === "connected" || others.length === 0) return this.retry(state);
       this.drop();
-      return this.connect(others);
+      return this.connect(others, state === "timed-out");
     };
     const watch = () => {
       clearTimeout(this.timer);
@@ -98,6 +106,7 @@ export class Connection {
         event: (text) => {
           watch();
           this.delay = RETRY.first;
+          if (this.state !== "connected" && (followsHang || way === openSocket)) noteSocket(way !== openSocket);
           this.setState("connected");
           const { event, data } = JSON.parse(text);
           this.emit(event, data);
@@ -110,9 +119,12 @@ export class Connection {
     }
   }
 
-  /** @param {ConnectionState} state */
-  hangUp(state) {
-    if (this.state === "connected") this.emit("leaving", null);
+  /**
+   * @param {ConnectionState} state
+   * @param {boolean} staysAway
+   */
+  hangUp(state, staysAway = false) {
+    this.emit("leaving", staysAway);
     this.drop();
     this.setState(state);
   }
@@ -137,5 +149,23 @@ export class Connection {
    */
   emit(name, data) {
     for (const listener of this.listeners.get(name) || []) listener(data);
+  }
+}
+
+function socketHungLately() {
+  try {
+    return Math.abs(Date.now() - Number(localStorage.getItem(HANG.key))) < HANG.remembered;
+  } catch (refusal) {
+    return false;
+  }
+}
+
+/** @param {boolean} hung */
+function noteSocket(hung) {
+  try {
+    if (hung) localStorage.setItem(HANG.key, String(Date.now()));
+    else localStorage.removeItem(HANG.key);
+  } catch (refusal) {
+    // Without storage, each return waits for the socket.
   }
 }

@@ -109,6 +109,14 @@ export class Host {
   pair(proof) {
     return exchange(this.url("/pair"), proof, PATIENCE);
   }
+
+  /**
+   * @param {string} fingerprint Of the page's certificate.
+   * @returns {Promise<import("./peer.js").Answer>}
+   */
+  openChannel(fingerprint) {
+    return exchange(this.url("/channel"), { fingerprint }, PATIENCE);
+  }
 }
 
 /**

@@ -1,4 +1,4 @@
-// The two ways to carry frames up, and acknowledgements and events down.
+// The two ways over TCP to carry frames up, and acknowledgements and events down.
 import { post } from "./host.js";
 import { SILENCE } from "./session.js";
 
@@ -9,12 +9,13 @@ import { SILENCE } from "./session.js";
  * @property {() => void} closed
  *
  * @typedef {object} Transport
+ * @property {"websocket" | "post"} name
  * @property {(urgent: boolean) => boolean} hasRoom Motion is skipped, not queued, while the way is busy.
  * @property {(frame: Uint8Array, last: boolean) => void} send The last frame must outlive the page.
  * @property {() => void} close
  */
 
-const MOST_BUFFERED = 1024;
+export const MOST_BUFFERED = 1024;
 
 /**
  * @param {import("./host.js").Host} host
@@ -27,6 +28,7 @@ export function openSocket(host, receiver) {
   socket.onmessage = ({ data }) => (typeof data === "string" ? receiver.event(data) : receiver.ack(data));
   socket.onclose = receiver.closed;
   return {
+    name: "websocket",
     hasRoom: (urgent) => socket.readyState === WebSocket.OPEN && (urgent || socket.bufferedAmount < MOST_BUFFERED),
     send: (frame) => socket.send(frame),
     close() {
@@ -48,6 +50,7 @@ export function openStream(host, receiver) {
   stream.onerror = receiver.closed;
   let underWay = 0;
   return {
+    name: "post",
     // A press may overtake a slow request: it repeats all that the other one carried.
     hasRoom: (urgent) => underWay < (urgent ? 3 : 1),
     async send(frame, last) {

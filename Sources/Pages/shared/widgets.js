@@ -12,6 +12,14 @@ const STATES = {
   full: "Host is full",
 };
 
+/** @type {Record<string, string>} */
+const TRANSPORTS = { classic: "Classic UDP", websocket: "WebSocket", post: "POST", dtls: "DTLS", webrtc: "WebRTC" };
+
+/** @param {string} transport As the host's status spells it. */
+export function transportName(transport) {
+  return TRANSPORTS[transport] || transport;
+}
+
 /** @param {keyof typeof STATES} state */
 export function showState(state) {
   document.body.dataset.state = state;

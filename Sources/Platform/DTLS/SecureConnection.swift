@@ -5,6 +5,12 @@ import CDTLS
 package struct SecureConnection: ~Copyable {
     package static var longestDatagram: Int { Int(TW_DTLS_LONGEST_DATAGRAM) }
 
+    /// A record starts with its type and the version.
+    @inlinable
+    package static func isRecord(_ datagram: UnsafeRawBufferPointer) -> Bool {
+        datagram.count > 1 && (20...23).contains(datagram[0]) && datagram[1] == 0xfe
+    }
+
     package enum State {
         case handshaking, open, closed
         /// The host does not know the client's identity.

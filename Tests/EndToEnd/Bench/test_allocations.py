@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
+from channel import Channel
 from classic import BUTTON, IDS, PING, Remote, button, packet, rotation
 from events import Events
 from frames import attitude
@@ -213,6 +214,23 @@ def test_a_dtls_frame_costs_one_write_and_no_allocation_of_ours(user, counter, t
     assert [cost.writes for cost in costs] == [batch] * 12
     # The timer that looks for dead connections allocates, every few seconds.
     assert sum(cost.own == 0 for cost in costs) >= 9, costs
+
+
+@pytest.mark.parametrize("act", [Phone.turn, Phone.press])
+def test_a_frame_on_a_data_channel_costs_one_write_and_no_allocation(user, counter, tmp_path, act):
+    host, phone = CountedHost(user, counter, tmp_path), Phone()
+    with Channel(Browser(user, host.program).pair()).open() as channel:
+        phone.player = Player(channel.exchange)
+        phone.turn(1)
+        batch, costs = 32, []
+        for _ in range(12):
+            before = host.counts()
+            for step in range(batch):
+                act(phone, step)
+            costs.append(host.counts().since(before))
+    assert [cost.writes for cost in costs] == [batch] * 12
+    # The end of the request that asked for the channel may fall into a batch.
+    assert sum(cost[:2] == (0, 0) for cost in costs) >= 11, costs
 
 
 @pytest.mark.parametrize("mode", ["aim", "pointer"])

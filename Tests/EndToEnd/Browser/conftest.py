@@ -39,8 +39,9 @@ class Desk:
         return self.windows[-1]
 
     def player(self, rights="control", **options):
-        """A phone that is playing, and whose attitude the host has."""
+        """A phone that is playing on the best path that it has, and whose attitude the host has."""
         phone = self.phone(**options).open(self.link(rights)).start()
+        phone.expect_path(phone.path)
         if phone.has_sensors:
             wait_for(lambda: (sessions := self.sessions) and all("attitude" in each for each in sessions))
         return phone
@@ -143,3 +144,9 @@ def network(desk):
 @pytest.fixture(params=[True, False], ids=["websocket", "post"])
 def sockets(request):
     return request.param
+
+
+@pytest.fixture(params=["webrtc", "websocket", "post"])
+def path(request):
+    """The options of a phone whose frames take that path."""
+    return {"channel": request.param == "webrtc", "sockets": request.param != "post"}

@@ -26,8 +26,8 @@ def steps_across(desk):
     return [value for kind, code, value in desk.events.all if (kind, code) == (EV_REL, X)]
 
 
-def test_attitude_alone_aims(desk, sockets):
-    phone = desk.player(sockets=sockets)
+def test_attitude_alone_aims(desk, path):
+    phone = desk.player(**path)
     phone.turn(yaw=-10)
     desk.expect_travel(counts(10), 0)
     phone.turn(yaw=15, pitch=20)
@@ -100,7 +100,7 @@ def test_sensitivity_and_name_belong_to_the_device_and_last(desk):
 
 
 def test_frames_carry_rates_their_sum_and_acceleration(desk):
-    phone, frames = desk.phone(), []
+    phone, frames = desk.phone(channel=False), []
     phone.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: frames.append(frame)))
     phone.open(desk.link()).spin(rates=(0.5, -1, 2), acceleration=(0.2, 0, 1))
     phone.start()

@@ -6,9 +6,9 @@ from events import KEYS, tap
 from programs import wait_for
 
 
-def test_every_button_sends_its_key(desk, sockets):
-    phone = desk.player(sockets=sockets)
-    assert [session["transport"] for session in desk.sessions] == ["websocket" if sockets else "post"]
+def test_every_button_sends_its_key(desk, path):
+    phone = desk.player(**path)
+    assert [session["transport"] for session in desk.sessions] == [phone.path]
     for letter in KEYS:
         phone.tap(letter)
     desk.events.expect("edges", [edge for letter in KEYS for edge in tap(letter)])
@@ -67,7 +67,10 @@ def test_buttons_work_without_sensors(desk, sensors, advice):
 
 def test_two_phones_share_a_link_and_a_key(desk):
     link = desk.link()
-    first, second = desk.phone().open(link).start(), desk.phone(sockets=False).open(link).start()
+    first, second = (
+        desk.phone().open(link).start(),
+        desk.phone(sockets=False, channel=False).open(link).start(),
+    )
     assert len(desk.devices) == 2
     first.press("F")
     second.press("F")

@@ -24,8 +24,8 @@ def expect_nothing_but_a_new_tap(desk, phone):
     desk.events.expect("edges", tap("F") + tap("J"))
 
 
-def test_a_hidden_page_leaves_and_comes_back_without_a_jump(desk, sockets):
-    phone = hold(desk, sockets=sockets)
+def test_a_hidden_page_leaves_and_comes_back_without_a_jump(desk, path):
+    phone = hold(desk, **path)
     phone.set_hidden(True)
     desk.events.expect("held", set())
     wait_for(lambda: desk.sessions == [])
@@ -44,15 +44,15 @@ def test_losing_focus_releases(desk):
 
 
 @pytest.mark.parametrize("how", ["leave", "close"])
-def test_a_page_that_goes_away_releases(desk, sockets, how):
-    phone = hold(desk, sockets=sockets)
+def test_a_page_that_goes_away_releases(desk, path, how):
+    phone = hold(desk, **path)
     phone.page.goto("about:blank") if how == "leave" else phone.page.close()
     desk.events.expect("edges", tap("F"))
     wait_for(lambda: desk.sessions == [])
 
 
-def test_a_frozen_page_is_released_and_recovers(desk):
-    phone = hold(desk)
+def test_a_frozen_page_is_released_and_recovers(desk, path):
+    phone = hold(desk, **path)
     phone.devtools.send("Debugger.enable")
     phone.devtools.send("Debugger.pause")
     desk.events.expect("edges", tap("F"))
@@ -75,7 +75,7 @@ def test_a_touch_that_reaches_the_page_late_is_dropped(desk):
 
 
 def test_presses_in_a_stalled_connection_never_arrive(desk, network, sockets):
-    phone = hold(desk, sockets=sockets, proxy=network.proxy)
+    phone = hold(desk, sockets=sockets, channel=False, proxy=network.proxy)
     network.flowing.clear()
     phone.tap("A")
     desk.events.expect("edges", tap("F"))
@@ -87,7 +87,7 @@ def test_presses_in_a_stalled_connection_never_arrive(desk, network, sockets):
 
 
 def test_a_press_that_crawls_up_a_slow_link_is_not_played(desk, network):
-    phone = hold(desk, proxy=network.proxy)
+    phone = hold(desk, channel=False, proxy=network.proxy)
     network.uplink = 2000
     wait_for(lambda: network.queued > 2 * network.uplink, "a queue of two seconds")
     phone.tap("A")
@@ -99,8 +99,8 @@ def test_a_press_that_crawls_up_a_slow_link_is_not_played(desk, network):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL], ids=["stopped", "killed"])
-def test_it_reconnects_to_a_restarted_host(desk, sockets, ending):
-    phone = desk.player(sockets=sockets)
+def test_it_reconnects_to_a_restarted_host(desk, path, ending):
+    phone = desk.player(**path)
     desk.host.stop(ending)
     phone.expect_state("Disconnected")
     phone.tap("A")
@@ -110,8 +110,8 @@ def test_it_reconnects_to_a_restarted_host(desk, sockets, ending):
     desk.events.expect("edges", tap("J"))
 
 
-def test_revoking_mid_press_releases_and_unpairs(desk, sockets):
-    phone = hold(desk, sockets=sockets)
+def test_revoking_mid_press_releases_and_unpairs(desk, path):
+    phone = hold(desk, **path)
     assert desk.user.run("devices", "revoke", desk.devices[0]["id"]).returncode == 0
     assert desk.events.edges == tap("F")
     phone.expect_state("Not paired")

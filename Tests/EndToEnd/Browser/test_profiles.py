@@ -17,11 +17,13 @@ AXES = {"x": 0, "y": 1, "left_trigger": 2, "rx": 3, "ry": 4, "right_trigger": 5,
 FULL = 32767
 # Only a kernel's device can rumble, so the level is written into the host's acknowledgements.
 GAME_RUMBLES = """window.level = 0; window.patterns = [];
+const rumbling = way =>
+  (way.addEventListener("message", ({data}) => data.byteLength && (new Uint8Array(data)[24] = level)), way);
 window.WebSocket = class extends WebSocket {
-  constructor(url) {
-    super(url);
-    this.addEventListener("message", ({data}) => data.byteLength && (new Uint8Array(data)[24] = level));
-  }
+  constructor(url) { rumbling(super(url)); }
+};
+window.RTCPeerConnection = class extends RTCPeerConnection {
+  createDataChannel(...given) { return rumbling(super.createDataChannel(...given)); }
 };
 navigator.vibrate = pattern => (patterns.push(pattern), window.hasMotor);"""
 

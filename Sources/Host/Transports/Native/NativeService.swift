@@ -59,15 +59,16 @@ package final class NativeService: InputTransport {
 
     package func receive(datagram: UnsafeRawBufferPointer, from endpoint: Endpoint, at now: Seconds) -> Bool?
     {
-        // A record starts with its type and the version.
-        guard datagram.count > 1, (20...23).contains(datagram[0]), datagram[1] == 0xfe else { return nil }
+        guard SecureConnection.isRecord(datagram) else { return nil }
         guard datagram[0] == Self.applicationData else { return negotiate(datagram, from: endpoint, at: now) }
         return serve(datagram, from: endpoint, at: now)
     }
 
-    /// The path of every frame, which allocates nothing. False if the datagram held no authentic message.
-    private func serve(_ datagram: UnsafeRawBufferPointer, from endpoint: Endpoint, at now: Seconds) -> Bool {
-        guard let peer = peers.first(where: { $0.endpoint == endpoint }) else { return false }
+    /// The path of every frame, which allocates nothing. False if the datagram held no authentic message, and
+    /// nil if it is from a stranger, who may be a page with a data channel.
+    private func serve(_ datagram: UnsafeRawBufferPointer, from endpoint: Endpoint, at now: Seconds) -> Bool?
+    {
+        guard let peer = peers.first(where: { $0.endpoint == endpoint }) else { return nil }
         var isAuthentic = false
         peer.connection.feed(datagram)
         while let bytes = peer.connection.read(into: message) {
@@ -90,7 +91,7 @@ package final class NativeService: InputTransport {
 
     @inline(never)
     private func negotiate(_ datagram: UnsafeRawBufferPointer, from endpoint: Endpoint, at now: Seconds)
-        -> Bool
+        -> Bool?
     {
         if let hello = Hello(datagram, from: endpoint) {
             guard admits(endpoint.address, at: now), handshakes.greet(hello, in: datagram, at: now) else {
@@ -98,7 +99,7 @@ package final class NativeService: InputTransport {
             }
         } else {
             guard handshakes.involve(endpoint) || peers.contains(where: { $0.endpoint == endpoint }) else {
-                return false
+                return nil
             }
             // An endpoint can have both, and only its keys tell which of them a record is for.
             _ = serve(datagram, from: endpoint, at: now)

@@ -1,5 +1,7 @@
 import Access
 import Basics
+import Channels
+import Commands
 import HTTP
 import Input
 import Sessions
@@ -10,12 +12,14 @@ final class WebConnection: ConnectionDelegate {
     private static let acknowledgementHeaders: Headers = ["Content-Type": "application/octet-stream"]
     private static let methods = [
         "/pair": ["POST"], "/call": ["POST"], "/frame": ["POST"], "/socket": ["GET"], "/events": ["GET"],
+        "/channel": ["POST"],
     ]
 
     private let service: WebService
     private let input: InputHub
     private let connection: HTTPConnection
     private let peer: Endpoint
+    private let local: IPAddress
     private var isStreaming = false
     @exclusivity(unchecked) private var sender: Sender?
     /// The last request that was allowed to post a frame. One just like it needs no second look.
@@ -23,9 +27,10 @@ final class WebConnection: ConnectionDelegate {
     private let acknowledgement = UnsafeMutableRawBufferPointer.allocate(
         byteCount: Acknowledgement.size, alignment: 8)
 
-    init(_ connection: HTTPConnection, from peer: Endpoint, service: WebService) {
+    init(_ connection: HTTPConnection, from peer: Endpoint, to local: IPAddress, service: WebService) {
         self.connection = connection
         self.peer = peer
+        self.local = local
         self.service = service
         input = service.input
     }
@@ -102,6 +107,7 @@ final class WebConnection: ConnectionDelegate {
                 try service.calls.call(request, from: key().device, on: connection)
             }
         case "/frame": try takeFirstFrame(in: request, from: key().device)
+        case "/channel": try openChannel(as: request, for: key().device)
         case "/socket", "/events": try startStream(for: request, key: key())
         default: try serveFile(at: path)
         }
@@ -120,11 +126,16 @@ final class WebConnection: ConnectionDelegate {
         return header
     }
 
+    private func openChannel(as request: HTTPRequest, for device: PairedDevice) throws {
+        let id = try device.requiredInputID()
+        let offer: ChannelService.Offer = try JSON.decode(
+            from: Array(request.body), only: ["fingerprint"], for: "/channel")
+        connection.respond(
+            JSONResponse(json: try JSON.bytes(service.channels.open(offer, for: id, at: local))))
+    }
+
     private func takeFirstFrame(in request: HTTPRequest, from device: PairedDevice) throws(Failure) {
-        guard let id = device.inputID else {
-            throw Failure(.forbidden, "Sending input needs the control right. Ask the host's owner for it.")
-        }
-        sender = Sender(.post, from: peer, device: id)
+        sender = Sender(.post, from: peer, device: try device.requiredInputID())
         approved = (request.identity, service.epoch)
         try answerFrame(in: request)
     }

@@ -1,5 +1,6 @@
 import Access
 import Basics
+import Channels
 import Commands
 import Events
 import HTTP
@@ -12,6 +13,7 @@ package final class WebService: InputTransport {
     let port: WebPort
     let input: InputHub
     let devices: DeviceService
+    let channels: ChannelService
     let streams: EventStreams
     let calls: BrowserCalls
     let scriptCalls: ScriptCalls
@@ -23,9 +25,9 @@ package final class WebService: InputTransport {
 
     package init(
         on port: WebPort, router: Router, input: InputHub, devices: DeviceService, tokens: TokenService,
-        phones: PhoneTasks, host: HostContext
+        phones: PhoneTasks, channels: ChannelService, host: HostContext
     ) throws {
-        (self.port, self.input, self.devices) = (port, input, devices)
+        (self.port, self.input, self.devices, self.channels) = (port, input, devices, channels)
         filter = ConnectionFilter(isPublic: port.isPublic, log: host.log)
         // Tells this run's clock from any other's.
         let run = Secret.hexadecimal(bytes: 8)
@@ -59,7 +61,7 @@ package final class WebService: InputTransport {
         input.arrivals.note(peer.address)
         guard filter.letIn(peer.address, at: now) else { return nil }
         port.ownCertificate?.prepare(server, forConnectionTo: local, at: now)
-        return WebConnection(connection, from: peer, service: self)
+        return WebConnection(connection, from: peer, to: local, service: self)
     }
 
     /// Browsers that do not count `wss` as `'self'` use the fallback, so the policy need not open the scheme.
