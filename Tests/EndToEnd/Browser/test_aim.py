@@ -105,8 +105,9 @@ def test_frames_carry_rates_their_sum_and_acceleration(desk):
     phone.open(desk.link()).spin(rates=(0.5, -1, 2), acceleration=(0.2, 0, 1))
     phone.start()
     # Playwright hands over events only during a call.
+    # The flags are those of all three sensors, and of the date.
     wait_for(
-        lambda: phone.page.title() and frames[-1][2] == 7 and struct.unpack_from("<d", frames[-1], 88)[0] > 1
+        lambda: phone.page.title() and frames[-1][2] == 23 and struct.unpack_from("<d", frames[-1], 88)[0] > 1
     )
     values = struct.unpack_from("<6f3d", frames[-1], 48)
     assert values[:6] == pytest.approx([0.5, -1, 2, 0.2, 0, 1], abs=0.02)
