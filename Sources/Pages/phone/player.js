@@ -169,8 +169,9 @@ export class Player {
     if (byFallback) fallback.send(frame, false);
   }
 
+  /** Only the channel needs repeats. They hold the heartbeat back, so they too take both paths once it falters. */
   repeat() {
-    if (this.session.edges.length > 0 && this.channel.hasRoom(false)) this.channel.send(this.nextFrame(false));
+    if (this.session.edges.length > 0 && this.channel.hasRoom(false)) this.send();
   }
 
   /** @param {boolean} goodbye */

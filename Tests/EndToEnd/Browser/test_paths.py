@@ -11,6 +11,7 @@ from namespaces import Lan
 from programs import wait_for
 
 HOST = "10.77.0.1"
+CUT_UDP, CUT_TCP = "meta l4proto udp drop", "tcp flags & rst == 0 reject with tcp reset"
 # The page paces these itself, so that they keep coming whatever the network does.
 TAP = """async ([letter, count]) => {
   const cell = document.querySelector(`#controller [data-control='${letter}']`);
@@ -103,7 +104,7 @@ def test_the_page_moves_over_by_itself_and_everyone_says_so(desk, sockets):
 
 
 def test_without_udp_it_stays_on_the_socket_and_moves_in_mid_press_once_it_can(room, air):
-    air.spoil("meta l4proto udp drop")
+    air.spoil(CUT_UDP)
     phone = room.phone().open(room.link()).start()
     phone.press("F")
     phone.tap("A")
@@ -119,7 +120,7 @@ def test_udp_cut_in_mid_press_loses_and_doubles_nothing_and_a_new_channel_follow
     phone.context.add_init_script(WATCH_PEERS)
     phone.open(room.link()).start().expect_path("webrtc")
     phone.press("F")
-    air.spoil("meta l4proto udp drop")
+    air.spoil(CUT_UDP)
     phone.tap("A")
     expect_path(room, phone, "websocket" if sockets else "post")
     phone.tap("B")
@@ -131,7 +132,7 @@ def test_udp_cut_in_mid_press_loses_and_doubles_nothing_and_a_new_channel_follow
 
 def test_the_socket_cut_in_mid_press_changes_nothing(room, air):
     phone = hold(room)
-    air.spoil("meta l4proto tcp reject with tcp reset")
+    air.spoil(CUT_TCP)
     wait_for(lambda: not room.devices[0]["connected"])
     phone.tap("A")
     phone.expect_state("Connected")
@@ -143,11 +144,26 @@ def test_the_socket_cut_in_mid_press_changes_nothing(room, air):
 
 def test_a_page_that_hides_without_its_socket_releases(room, air):
     phone = hold(room)
-    air.spoil("meta l4proto tcp reject with tcp reset")
+    air.spoil(CUT_TCP)
     wait_for(lambda: not room.devices[0]["connected"])
     phone.set_hidden(True)
     room.host.wait_for_log("left: it said goodbye")
     room.events.expect("edges", tap("F"))
+
+
+@pytest.mark.parametrize("how", [("revoke",), ("grant", "relay")], ids=["revoked", "no control"])
+def test_losing_the_right_reaches_a_page_that_has_only_its_channel(room, air, how):
+    phone = room.phone()
+    phone.context.add_init_script(WATCH_PEERS)
+    phone.open(room.link()).start().expect_path("webrtc")
+    phone.press("F")
+    room.events.expect("held", {KEYS["F"]})
+    air.spoil(CUT_TCP)
+    wait_for(lambda: not room.devices[0]["connected"])
+    assert room.user.run("devices", how[0], room.devices[0]["id"], *how[1:]).returncode == 0
+    assert room.events.edges == tap("F")
+    wait_for(lambda: phone.page.evaluate("peers.every(peer => peer.signalingState === 'closed')"))
+    phone.expect_state("Disconnected", "Timed out")
 
 
 def test_a_crashed_page_is_released(desk):
@@ -204,3 +220,48 @@ def test_a_socket_that_hung_is_not_waited_for_again(desk):
     phone.page.reload()
     phone.start()
     assert phone.page.evaluate("sockets") == 0
+
+
+def test_a_pair_of_sensor_events_makes_one_sample(desk):
+    page = desk.phone(sensors="missing").open(desk.link()).page
+    assert page.evaluate("""async () => {
+      const {Sensors} = await import("/phone/sensors.js");
+      const log = [], still = {alpha: 0, beta: 0, gamma: 0};
+      let now = 0, onSample = () => log.push("sample");
+      performance.now = () => now;
+      const motion = {orient: () => log.push("turn"), move: () => log.push("move")};
+      const sensors = new Sensors(motion, () => onSample(), () => null);
+      const turn = () => sensors.oriented(still), move = () => sensors.moved({rotationRate: still});
+      for (const pair of [[turn, move], [turn, move], [move, turn]]) {
+        now += 17;
+        pair.forEach(fire => fire());
+      }
+      // An event whose partner stays away is sent after all, and the next one does not wait.
+      await new Promise(done => (onSample = () => done(log.push("sample"))));
+      now += 100;
+      move();
+      return log.join(" ");
+    }""") == ("turn sample move turn sample move move sample turn sample move sample")
+
+
+def test_an_unanswered_edge_is_repeated_and_then_takes_the_other_path_too(desk):
+    page = desk.phone(sensors="missing").open(desk.link()).page
+    sent = page.evaluate("""async () => {
+      const {Player} = await import("/phone/player.js");
+      const sent = {channel: [], socket: []}, timers = new Map();
+      let now = 0;
+      performance.now = () => now;
+      const transport = {hasRoom: () => true, send: () => sent.socket.push(now)};
+      const player = new Player({state: "connected", transport, on() {}}, null, () => null);
+      const pipe = {readyState: "open", bufferedAmount: 0, send: () => sent.channel.push(now)};
+      Object.assign(player.channel, {current: {pipe}, answeredAt: 0});
+      player.ticker = player.session.id = 1;
+      window.setTimeout = (fire, delay) => void timers.set(now + delay, fire);
+      player.set(0, true);
+      while (++now < 140) {
+        timers.get(now)?.();
+        if (now % 16 === 0) player.tick();
+      }
+      return sent;
+    }""")
+    assert sent == {"channel": [0, 4, 8, 12, *range(16, 140, 16)], "socket": [112, 128]}
