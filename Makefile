@@ -66,7 +66,7 @@ test-kernel:
 test-programs:
 	$(PYTEST) --numprocesses 3 --dist worksteal --ignore Tests/Kernel Tests
 
-SUBJECTS := classic frames http dsu tinkerforge csv profiles arguments
+SUBJECTS := classic frames http stun sctp dsu tinkerforge csv profiles arguments
 FUZZ_SECONDS := 300
 SOAK_SECONDS := 1200
 

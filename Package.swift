@@ -167,12 +167,13 @@ let package = Package(
             ]),
         tests("Sessions", ["Basics", "Motion", "Profiles", "Seeded", "Sessions", "Wire"]),
         tests("Tinkerforge", ["Basics", "Seeded", "Tinkerforge"]),
+        tests("WebRTC", ["Basics", "WebRTC"]),
         tests("Wire", ["Seeded", "Wire"]),
         .systemLibrary(name: "CLibSSL", path: "Tests/Fuzz/CLibSSL"),
         fuzzHarness([
-            "Arguments", "Basics", "CLibSSL", "Commands", "Connections", "CWebServer", "CZlib", "DSUProtocol",
-            "EventLoop", "HTTP", "Motion", "Posix", "Profiles", "Recording", "Sessions", "Tinkerforge",
-            "Wire",
+            "Arguments", "Basics", "CLibSSL", "Commands", "Connections", "COpenSSL", "CWebServer", "CZlib",
+            "DSUProtocol", "EventLoop", "HTTP", "Motion", "Posix", "Profiles", "Recording", "Sessions",
+            "Tinkerforge", "WebRTC", "Wire",
         ]),
     ],
     cLanguageStandard: .gnu2x

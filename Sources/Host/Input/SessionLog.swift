@@ -60,7 +60,7 @@ struct SessionLog {
         case .unknownType: "Dropped a packet from \(peer): unknown type."
         case .unknownButton: "Dropped a packet from \(peer): unknown button."
         case .badNumber: "Dropped a packet from \(peer): a number in it is not finite, or absurd."
-        case .notAuthentic: "Dropped a packet from \(peer): it is forged, repeated, or of no DTLS connection."
+        case .notAuthentic: "Dropped a packet from \(peer): it is forged, repeated, or of no connection."
         case .late: "Dropped a packet from \(peer): it was on its way for too long."
         case .noSession, .outdated: "Dropped a packet from \(peer): it belongs to no session."
         }

@@ -38,7 +38,10 @@ def test_asking_needs_a_key_the_control_right_and_a_fingerprint(site):
     offer = {"fingerprint": identity()[1]}
     assert site.browser().request("POST", "/channel", offer).error == (401, "unauthenticated")
     assert site.phone("relay").request("POST", "/channel", offer).error == (403, "forbidden")
-    assert site.browser().open_dashboard().request("POST", "/channel", offer).error == (403, "forbidden")
+    assert site.browser().open_dashboard().request("POST", "/channel?dashboard", offer).error == (
+        403,
+        "forbidden",
+    )
     phone = site.phone()
     assert phone.get("/channel").status == 405
     for bad in [b"", {}, {"fingerprint": 7}, {"fingerprint": "AB:CD"}, offer | {"sdp": ""}]:

@@ -2,7 +2,7 @@ import Basics
 
 /// A parser, and the code that acts on what it reads.
 struct Subject: Sendable, CustomStringConvertible {
-    static let all = [classic, frames, http, dsu, tinkerforge, csv, profiles, arguments]
+    static let all = [classic, frames, http, stun, sctp, dsu, tinkerforge, csv, profiles, arguments]
 
     let name: String
     /// Good inputs to start from. `run` returns true for each.

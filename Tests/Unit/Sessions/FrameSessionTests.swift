@@ -108,6 +108,29 @@ struct Phone {
         #expect(table.sessions.all.isEmpty)
     }
 
+    @Test mutating func aSessionStaysWithItsChannelWhileBothPathsCarryFrames() {
+        var phone = Phone(joining: &table)
+        table.send(frame: phone.next(), over: .webrtc)
+        var paths: [Transport] = []
+        for _ in 0..<4 {
+            table.wait(0.4)
+            table.send(frame: phone.next())
+            paths += table.sessions.all.map(\.sender.transport)
+        }
+        #expect(paths == [.webrtc, .webrtc, .webrtc, .websocket])
+    }
+
+    @Test mutating func aFrameThatTakesBothPathsCountsOnce() {
+        var phone = Phone(joining: &table)
+        let tap = phone.next(edges: [8, -8])
+        phone.frame.isGoodbye = true
+        for frame in [tap, phone.next()] {
+            #expect(table.send(frame: frame, over: .webrtc).drop == nil)
+            #expect(table.send(frame: frame).drop == .outdated)
+        }
+        #expect(table.keys() == "+KEY_A -KEY_A")
+    }
+
     @Test mutating func aDeviceReachesOnlyItsOwnSessions() {
         var phone = Phone(joining: &table)
         #expect(table.send(frame: phone.next(held: [8]), device: 2).drop == .noSession)

@@ -37,10 +37,12 @@ struct Table {
     }
 
     @discardableResult
-    mutating func send(frame bytes: [UInt8], device: Int = 1, connection: Int = 1)
+    mutating func send(
+        frame bytes: [UInt8], device: Int = 1, connection: Int = 1, over transport: Transport = .websocket
+    )
         -> SessionTable.FrameOutcome
     {
-        let sender = Sender(.websocket, from: Self.peer(1), device: device, connection: connection)
+        let sender = Sender(transport, from: Self.peer(1), device: device, connection: connection)
         return bytes.withUnsafeBytes { sessions.receive(frame: $0, from: sender, at: now) }
     }
 
