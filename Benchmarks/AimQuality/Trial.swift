@@ -35,24 +35,29 @@ package struct Trial {
             let sensed = Attitude(
                 roll: truth.roll + noise(0.02 * degree), pitch: truth.pitch + noise(0.02 * degree),
                 yaw: truth.yaw + noise(0.02 * degree))
-            guard step == 0 || !random.chance(loss) else { return counts / countsPerDegree }
-            switch injector.inject(
-                Attitude(quaternion: sensed.quaternion), turned: hasRates ? sum : nil, at: time)
-            {
-            case .by(let dx, let dy):
-                counts += SIMD2(Double(dx), -Double(dy))
-            case .to(let x, let y):
-                let offset = SIMD2(Double(x), Double(y)) / Double(MotionInjector.pointerMaximum) - 0.5
-                counts = offset * SIMD2(settings.screen.width, -settings.screen.height)
-            case nil:
-                break
-            }
-            return counts / countsPerDegree
+            guard step == 0 || !random.chance(loss) else { return counts / settings.countsPerDegree }
+            let attitude = Attitude(quaternion: sensed.quaternion)
+            settings.move(&counts, injector.inject(attitude, turned: hasRates ? sum : nil, at: time))
+            return counts / settings.countsPerDegree
         }
     }
+}
 
-    private var countsPerDegree: Double {
-        settings.mode == .gyro
-            ? settings.tuning.gyroSensitivity * settings.tuning.countsPerTurn / 360 : settings.gain * degree
+extension MotionSettings {
+    var countsPerDegree: Double {
+        mode == .gyro ? tuning.gyroSensitivity * tuning.countsPerTurn / 360 : gain * degree
+    }
+
+    /// The cursor is in counts or pixels from the middle, rightward and upward.
+    func move(_ cursor: inout SIMD2<Double>, _ movement: Movement?) {
+        switch movement {
+        case .by(let dx, let dy):
+            cursor += SIMD2(Double(dx), -Double(dy))
+        case .to(let x, let y):
+            let offset = SIMD2(Double(x), Double(y)) / Double(MotionInjector.pointerMaximum) - 0.5
+            cursor = offset * SIMD2(screen.width, -screen.height)
+        case nil:
+            break
+        }
     }
 }

@@ -1,11 +1,13 @@
 """The gamepads as real SDL sees them on a real kernel. Run through Support/with-uinput."""
 
+from functools import partial
+
 import evdev
 import pytest
 from evdev import ecodes, ff
 
 from classic import Remote, button
-from events import EV_ABS, EV_REL
+from events import EV_ABS, EV_REL, Events
 from frames import attitude
 from game import Game
 from nodes import find_node, grab
@@ -84,6 +86,26 @@ def test_every_button_and_axis_and_then_the_wheel(game, host, party):
     # This press comes before its pad exists. The game must see it all the same.
     remote = Remote(host.port).sync().sync(button("A", 1))
     expect(lambda: remote.sync() and game.pads().get(2, {}).get("input"), {"a": 1})
+
+
+def test_a_game_at_60_hz_sees_30_of_30_taps_whose_edges_arrive_together(game, party):
+    phone = party.join()
+    expect_input(game, {1: {}})
+    pad = Events(find_node("Tiltwire Gamepad 1"))
+
+    def poll_a_tap(control):
+        game.start_polling(1)
+        pad.clear()
+        phone.send((control, True), (control, False))
+        wait_for(lambda: len(pad.reports) == 2, "the tap's two reports")
+        polls = game.stop_polling()
+        # A busy machine can keep the game from polling. Such a miss says nothing, and is repeated.
+        return (polls["seen"] or polls["longest_gap"] < 0.029) and polls
+
+    controls = "AFL" * 10  # A button, the d-pad and a trigger.
+    seen = [wait_for(partial(poll_a_tap, control), "steady polls")["seen"] for control in controls]
+    assert seen == [[BUTTONS[control]] for control in controls]
+    pad.close()
 
 
 def test_sixteen_players_come_and_go(game, party):

@@ -3,8 +3,10 @@
 import ctypes
 import json
 import os
+import select
 import subprocess
 import sys
+import time
 
 INIT_GAMECONTROLLER = 0x2000
 BUTTONS, AXES = 15, 6
@@ -24,6 +26,14 @@ class Game:
     def rumble(self, number, strong, weak, milliseconds):
         """Returns SDL's status, 0 for success."""
         return self._ask("rumble", number, strong, weak, milliseconds)
+
+    def start_polling(self, number):
+        """Has it look at that pad 60 times a second, as a game's loop does."""
+        self._ask("start_polling", number)
+
+    def stop_polling(self):
+        """The inputs that were `seen` pressed, and the `longest_gap` between two polls, in seconds."""
+        return self._ask("stop_polling")
 
     def kill(self):
         self._process.kill()
@@ -47,6 +57,7 @@ class Controllers:
         self.buttons = [sdl.SDL_GameControllerGetStringForButton(index).decode() for index in range(BUTTONS)]
         self.axes = [sdl.SDL_GameControllerGetStringForAxis(index).decode() for index in range(AXES)]
         self.opened = {}
+        self.polled = None
 
     def pads(self):
         sdl, found = self.sdl, {}
@@ -75,9 +86,29 @@ class Controllers:
     def rumble(self, number, *effect):
         return self.sdl.SDL_GameControllerRumble(self.opened[number], *effect)
 
+    def start_polling(self, number):
+        self.polled, self.seen, self.longest_gap = self.opened[number], set(), 0
+        self.last_poll = time.monotonic()
+
+    def stop_polling(self):
+        self.poll()
+        self.polled = None
+        return {"seen": sorted(self.seen), "longest_gap": self.longest_gap}
+
+    def poll(self):
+        began = time.monotonic()
+        self.sdl.SDL_GameControllerUpdate()
+        self.longest_gap, self.last_poll = max(self.longest_gap, time.monotonic() - self.last_poll), began
+        self.seen |= {name for name, value in self.read(self.polled) if value}
+
+    def poll_until_asked(self):
+        while self.polled and not select.select([sys.stdin], [], [], -time.monotonic() % (1 / 60))[0]:
+            self.poll()
+
 
 if __name__ == "__main__":
     controllers = Controllers()
     for line in sys.stdin:
         command, *arguments = json.loads(line)
         print(json.dumps(getattr(controllers, command)(*arguments)), flush=True)
+        controllers.poll_until_asked()

@@ -1,9 +1,11 @@
 import Basics
+import Sessions
 
 /// A button as emulators get to see it. They look only at the newest packet when they poll, so each press, and
 /// each gap between two, is made to last longer than a frame of a game that runs at 30 Hz.
+/// A paired player's edges come spaced like that already, except at an ending or after a long backlog.
 struct PacedButton: Sendable {
-    static var shortestState: Seconds { 0.04 }
+    static var shortestState: Seconds { Pacer.shortestStateForEmulators }
     /// More than a finger can get ahead by. It bounds how long a burst goes on playing.
     static var backlogLimit: Int { 16 }
 

@@ -54,6 +54,13 @@ struct GyroAim: Sendable {
             * gain(at: speed, tuning)
     }
 
+    /// Counts a second, without the share that smoothing holds back.
+    mutating func velocity(at rates: SIMD3<Double>, attitude: Attitude?, _ tuning: Tuning) -> SIMD2<Double> {
+        let aim = playerSpace(rates - estimator.bias, up: attitude?.up ?? SIMD3(0, 0, 1))
+        let speed = (aim * aim).sum().squareRoot() / degree
+        return aim * directShare(at: speed, below: tuning.gyroSmoothing) * gain(at: speed, tuning)
+    }
+
     private mutating func playerSpace(_ turn: SIMD3<Double>, up: SIMD3<Double>) -> SIMD2<Double> {
         // Held on its edge the picture has no level width, so the last one stands in, or else the depth.
         if abs(up.x) < 0.95 {
@@ -74,11 +81,15 @@ struct GyroAim: Sendable {
     private mutating func smooth(
         _ aim: SIMD2<Double>, speed: Double, over interval: Double, below threshold: Double
     ) -> SIMD2<Double> {
-        let direct = speed >= threshold ? 1 : max(2 * speed / threshold - 1, 0)
+        let direct = directShare(at: speed, below: threshold)
         withheld += aim
         let released = withheld * (direct + (1 - direct) * (1 - exp2(-interval / Self.smoothingHalfLife)))
         withheld -= released
         return released
+    }
+
+    private func directShare(at speed: Double, below threshold: Double) -> Double {
+        speed >= threshold ? 1 : max(2 * speed / threshold - 1, 0)
     }
 
     /// Counts per radian.

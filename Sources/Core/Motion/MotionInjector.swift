@@ -16,7 +16,11 @@ package struct MotionInjector: Sendable {
     private static let longestGap = 0.1
     private static let softRoll = 0.06
     private static let hardRoll = 0.2
-    private static let largestStep: Int32 = 1_000_000
+    static let largestStep: Int32 = 1_000_000
+    /// Slower rates may be a resting sensor's bias and noise.
+    private static let slowestTurn = 2 * degree
+    /// A page of release 0.1.0 sends attitude and rates in frames of their own, less than this apart.
+    private static let longestRepeat = 0.025
 
     /// The angles from the centre: rightward and upward.
     private struct Sample {
@@ -47,6 +51,9 @@ package struct MotionInjector: Sendable {
 
     private var pointer = Pointer()
     private var gyro = GyroAim()
+    private var forecast = Forecast()
+    /// What the forecast started from.
+    private var forecastFrom: (attitude: Attitude?, sum: SIMD3<Double>?)
 
     /// With `guardsVertical`, horizontal motion and the roll effects pause beyond 80° of pitch.
     package init(settings: MotionSettings, guardsVertical: Bool = false) {
@@ -87,6 +94,91 @@ package struct MotionInjector: Sendable {
         }
     }
 
+    /// The same, but with `rates` the motion goes on until the next sample. `now` is by the clock of `advance`.
+    package mutating func inject(
+        _ attitude: Attitude?, turned sum: SIMD3<Double>?, rates: SIMD3<Double>?, at time: Double,
+        arrivedAt now: Double
+    ) -> Movement? {
+        // The first attitude only sets the centre.
+        let isUnderWay = adjustment == nil && (previous != nil || settings.mode == .gyro)
+        let rates = isUnderWay && settings.tuning.predictMotion ? rates : nil
+        let movement = inject(attitude, turned: sum, at: time)
+        if let rates {
+            predict(from: attitude, sum, rates, at: time, arrivedAt: now)
+        } else {
+            forecast.stop()
+        }
+        return forecast.isIdle ? movement : lead(movement, at: now)
+    }
+
+    /// When `advance` is due. It is infinite at rest.
+    package var deadline: Double { forecast.isIdle ? .infinity : forecast.deadline }
+
+    /// The motion between samples.
+    package mutating func advance(to now: Double) -> Movement? { deadline <= now ? lead(nil, at: now) : nil }
+
+    /// Goes back to where the last sample put the cursor. Call it before changing the settings.
+    package mutating func settle() -> Movement? {
+        forecast.stop()
+        return lead(nil, at: 0)
+    }
+
+    @inline(never)
+    private mutating func predict(
+        from attitude: Attitude?, _ sum: SIMD3<Double>?, _ rates: SIMD3<Double>, at time: Double,
+        arrivedAt now: Double
+    ) {
+        let isTurning = rates.length > Self.slowestTurn
+        let isSame = settings.mode == .gyro ? sum == forecastFrom.sum : attitude == forecastFrom.attitude
+        let interval = abs(time - forecast.sampleTime)
+        guard !isSame || interval >= (isTurning ? Self.longestRepeat : 1e-6) else {
+            // Frames still come but samples do not, so it is not the network that holds them up.
+            if forecast.hasRunOut(at: now) { forecast.stop() }
+            return
+        }
+        forecastFrom = (attitude, sum)
+        forecast.follow(velocity(attitude, isTurning ? rates : nil), sampledAt: time, arrivedAt: now)
+    }
+
+    /// Counts or pixels a second, rightward and downward.
+    private mutating func velocity(_ attitude: Attitude?, _ rates: SIMD3<Double>?) -> SIMD2<Double> {
+        if settings.mode == .gyro, let rates {
+            return gyro.velocity(at: rates, attitude: attitude, settings.tuning)
+        }
+        guard let attitude else { return .zero }
+        var swing = rates.map(attitude.swing) ?? .zero
+        if vertical?.trustsYaw == false { swing.x = 0 }
+        let roll = effectiveRoll(of: attitude)
+        swing.x += Self.centreShift(at: roll) / Self.tick
+        switch settings.mode {
+        case .aim: return swing * settings.gain + SIMD2(turn(at: roll) / Self.tick, 0)
+        case .pointer: return rates == nil ? .zero : pointer.velocity(at: swing, settings)
+        case .gyro, .off: return .zero
+        }
+    }
+
+    /// Brings the forecast up to date, and adds its change to a sample's movement.
+    @inline(never)
+    private mutating func lead(_ movement: Movement?, at now: Double) -> Movement? {
+        var step = forecast.advance(to: now)
+        guard step != .zero else { return movement }
+        guard settings.mode != .pointer else { return position }
+        if case .by(let dx, let dy) = movement { step += SIMD2(Double(dx), Double(dy)) }
+        return step == .zero ? nil : .by(dx: Int32(step.x), dy: Int32(step.y))
+    }
+
+    /// A calibrated pointer has to stay on the real screen, however the wrist rolls.
+    private func effectiveRoll(of attitude: Attitude) -> Double {
+        let isCalibrated = settings.mode == .pointer && settings.tuning.pointerWidth > 0
+        return vertical?.trustsRoll == false || isCalibrated ? 0 : attitude.roll
+    }
+
+    /// Radians in a tick.
+    private static func centreShift(at roll: Double) -> Double { beyond(roll, hardRoll) / 100 }
+
+    /// Counts in a tick.
+    private func turn(at roll: Double) -> Double { beyond(roll, Self.softRoll) * 200 * settings.sensitivity }
+
     private mutating func followCentreAngle(_ attitude: Attitude, at time: Double) -> Movement? {
         vertical?.follow(attitude)
         if let adjustment { return adjust(adjustment, to: attitude, at: time) }
@@ -96,18 +188,15 @@ package struct MotionInjector: Sendable {
             return nil
         }
         let ticks = min(max(time - last.time, 0), Self.longestGap) / Self.tick
-        // A calibrated pointer has to stay on the real screen, however the wrist rolls.
-        let isCalibrated = settings.mode == .pointer && settings.tuning.pointerWidth > 0
-        let roll = vertical?.trustsRoll == false || isCalibrated ? 0 : attitude.roll
+        let roll = effectiveRoll(of: attitude)
         if vertical?.trustsYaw == false { centre.yaw = attitude.yaw + last.offset }
-        centre.yaw += beyond(roll, Self.hardRoll) / 100 * ticks
+        centre.yaw += Self.centreShift(at: roll) * ticks
         let sample = Sample(
             offset: wrap(centre.yaw - attitude.yaw), elevation: attitude.pitch - centre.pitch, time: time)
         previous = sample
 
         guard settings.mode == .aim else { return point(at: sample) }
-        let turn = beyond(roll, Self.softRoll) * 200 * settings.sensitivity * ticks
-        let dx = wrap(sample.offset - last.offset) * settings.gain + turn
+        let dx = wrap(sample.offset - last.offset) * settings.gain + turn(at: roll) * ticks
         return aim(SIMD2(dx, -(sample.elevation - last.elevation) * settings.gain))
     }
 
@@ -128,8 +217,12 @@ package struct MotionInjector: Sendable {
 
     @inline(never)
     private mutating func point(at sample: Sample) -> Movement {
-        let place = pointer.place(
-            rightward: sample.offset, upward: sample.elevation, at: sample.time, settings)
+        pointer.follow(rightward: sample.offset, upward: sample.elevation, at: sample.time, settings.tuning)
+        return position
+    }
+
+    private var position: Movement {
+        let place = pointer.place(ahead: forecast.lead, settings)
         let scale = Double(Self.pointerMaximum)
         return .to(x: counts(place.x * scale), y: counts(place.y * scale))
     }

@@ -42,6 +42,12 @@ extension Attitude {
         return v.length == 0 ? .zero : v * (wrap(2 * atan2(v.length, w)) / v.length)
     }
 
+    /// How fast the phone's top swings rightward and downward, given its rates about its own axes.
+    func swing(at rates: SIMD3<Double>) -> SIMD2<Double> {
+        let (sine, cosine) = (sin(roll), cos(roll))
+        return SIMD2((rates.x * sine - rates.z * cosine) / cos(pitch), -(rates.x * cosine + rates.z * sine))
+    }
+
     private var parts: (w: Double, v: SIMD3<Double>) {
         let (cr, cp, cy) = (cos(roll / 2), cos(pitch / 2), cos(yaw / 2))
         let (sr, sp, sy) = (sin(roll / 2), sin(pitch / 2), sin(yaw / 2))

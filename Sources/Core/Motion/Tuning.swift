@@ -4,6 +4,9 @@ package enum Side: String, CaseIterable, Sendable {
 
 /// The finer motion settings, which come from a profile. Angles are in degrees, as people enter them.
 package struct Tuning: Equatable, Sendable {
+    /// Whether the cursor goes on at the gyroscope's rate between samples.
+    package var predictMotion = true
+
     /// Degrees of view per degree of turn.
     package var gyroSensitivity = 2.0
     /// The mouse counts that turn the game's view once around.

@@ -27,6 +27,10 @@ package struct OutputState: Sendable {
     /// Where a cursor would be that nothing else moved or accelerated, from 0 to 1.
     package private(set) var cursor = SIMD2(0.5, 0.5)
     package private(set) var seats = (1...SessionTable.limit).map { Seat(number: UInt8($0)) }
+    /// Nothing that waits is due before this. Frames only bring it forward, and `SessionTable.advance` resets it.
+    package internal(set) var deadline = Seconds.infinity
+    /// By seat, for paired players.
+    private var pacers = [Pacer?](repeating: nil, count: SessionTable.limit)
     private var holds = [Hold](repeating: Hold(), count: KeyCode.count)
 
     init() { reports.reserveCapacity(1024) }
@@ -45,7 +49,29 @@ package struct OutputState: Sendable {
         reports.append(.axes(of: number, from: .zero, to: gamepad.axes))
     }
 
-    mutating func set(_ key: KeyCode, down: Bool, mode: MotionMode, seat: Int) {
+    /// Reports the edge now, unless the seat's pacer makes it wait.
+    mutating func add(_ edge: Pacer.Edge, seat: Int, at now: Seconds) {
+        guard let isNew = pacers[seat]?.add(edge, at: now) else { return report(edge, seat: seat) }
+        if isNew { reportWaitingEdges(seat: seat, at: now) }
+    }
+
+    /// Those that are due, or with `atOnce` all.
+    @inline(never)
+    mutating func reportWaitingEdges(seat: Int, at now: Seconds, atOnce: Bool = false) {
+        while let edge = pacers[seat]?.next(at: now, atOnce: atOnce) { report(edge, seat: seat) }
+        deadline = min(deadline, pacers[seat]?.deadline ?? .infinity)
+    }
+
+    private mutating func report(_ edge: Pacer.Edge, seat: Int) {
+        switch edge {
+        case .key(let key, let isDown, let mode): set(key, down: isDown, mode: mode, seat: seat)
+        case .trigger(let side, let level):
+            changeGamepad(atSeat: seat) { $0.touch[Gamepad.trigger(side)] = level }
+        case .scroll(let dx, let dy): reports.append(.scroll(dx: dx, dy: dy))
+        }
+    }
+
+    private mutating func set(_ key: KeyCode, down: Bool, mode: MotionMode, seat: Int) {
         let (index, kind) = (Int(key.raw), key.kind)
         guard kind != .gamepadButton else { return set(key, down: down, atSeat: seat) }
         holds[index].holders += down ? 1 : -1
@@ -54,8 +80,6 @@ package struct OutputState: Sendable {
         if down { holds[index].device = kind == .key ? .keyboard : mode == .pointer ? .pointer : .mouse }
         reports.append(.key(key, isDown: down, on: holds[index].device))
     }
-
-    mutating func scroll(dx: Int32, dy: Int32) { reports.append(.scroll(dx: dx, dy: dy)) }
 
     mutating func move(_ movement: Movement, on screen: Screen) {
         reports.append(.movement(movement))
@@ -68,7 +92,8 @@ package struct OutputState: Sendable {
         }
     }
 
-    mutating func take(seat: Int, for sender: Sender) {
+    mutating func take(seat: Int, for sender: Sender, pacer: Pacer?) {
+        pacers[seat] = pacer
         seats[seat].isTaken = true
         seats[seat].lastSender = sender
         changedSeats |= 1 << seat
@@ -76,6 +101,7 @@ package struct OutputState: Sendable {
 
     mutating func leave(seat: Int) {
         seats[seat].isTaken = false
+        pacers[seat] = nil
         note(nil, atSeat: seat)
     }
 

@@ -1,3 +1,4 @@
+import Motion
 import Wire
 
 /// What a session remembers of its layout's analogue controls, in their order.
@@ -39,7 +40,9 @@ extension Session {
                 break
             }
         }
-        if hasGamepad { output.changeGamepad(atSeat: seat) { $0.touch = touch } }
+        guard hasGamepad else { return }
+        output.changeGamepad(atSeat: seat) { $0.touch.lowHalf = touch.lowHalf }
+        pullTriggers(as: touch, &output)
     }
 
     mutating func releaseAnalogues(_ output: inout OutputState) {
@@ -49,7 +52,14 @@ extension Session {
             case .nothing, .chord, .scroll, .recentre, .clutch, .command, .touchpad, .stick, .trigger: break
             }
         }
+        pullTriggers(as: .zero, &output)
         analogues = AnalogueStates()
+    }
+
+    /// Unlike sticks they are tapped, so they wait their turn among the edges.
+    private func pullTriggers(as touch: SIMD8<Int32>, _ output: inout OutputState) {
+        output.add(.trigger(.left, level: touch[Gamepad.trigger(.left)]), seat: seat, at: lastHeard)
+        output.add(.trigger(.right, level: touch[Gamepad.trigger(.right)]), seat: seat, at: lastHeard)
     }
 
     private mutating func point(

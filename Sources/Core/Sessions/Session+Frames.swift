@@ -24,7 +24,8 @@ extension Session {
         let reading = Seat.Reading(
             attitude: frame.attitude.map(Attitude.init(quaternion:)), rates: frame.gyro?.rates,
             acceleration: frame.acceleration, time: Double(frame.sensorTime) / 1e6)
-        follow(reading, turned: frame.gyro?.sum, &output)
+        // A frame that asks for a session moves nothing.
+        follow(reading, turned: frame.gyro?.sum, rates: frame.session == 0 ? nil : reading.rates, &output)
     }
 
     @inline(never)

@@ -85,8 +85,9 @@ package struct Session: Sendable {
             set(KeyCode(side == .left ? BTN_TL2 : BTN_TR2), down: down, &output)
         case .clutch:
             clutches += down ? 1 : -1
+            if down { settle(&output) }
         case .scroll(let dx, let dy):
-            if down, isFresh { output.scroll(dx: dx, dy: dy) }
+            if down, isFresh { output.add(.scroll(dx: dx, dy: dy), seat: seat, at: lastHeard) }
         case .recentre:
             if down, isFresh { recentre() }
         case .command(let name):
@@ -100,7 +101,7 @@ package struct Session: Sendable {
     }
 
     func set(_ key: KeyCode, down: Bool, _ output: inout OutputState) {
-        output.set(key, down: down, mode: injector.settings.mode, seat: seat)
+        output.add(.key(key, isDown: down, mode: injector.settings.mode), seat: seat, at: lastHeard)
     }
 
     mutating func release(_ controls: ControlSet, _ output: inout OutputState) {
@@ -108,10 +109,12 @@ package struct Session: Sendable {
         while let control = rest.popFirst() { set(control, down: false, &output) }
     }
 
-    /// Lifts every key and button, and lets every axis go.
+    /// Lifts every key and button, and lets every axis go. Nothing is left waiting.
     mutating func releaseEverything(_ output: inout OutputState) {
+        settle(&output)
         release(held, &output)
         releaseAnalogues(&output)
+        output.reportWaitingEdges(seat: seat, at: lastHeard, atOnce: true)
         output.changeGamepad(atSeat: seat) { ($0.touch, $0.tilt) = (.zero, .zero) }
     }
 
@@ -121,19 +124,46 @@ package struct Session: Sendable {
         layout = new
     }
 
+    mutating func adopt(_ new: MotionSettings, _ output: inout OutputState) {
+        guard new != injector.settings else { return }
+        settle(&output)
+        injector.settings = new
+    }
+
+    /// With `rates`, the motion goes on until the next reading.
     mutating func follow(
-        _ reading: Seat.Reading, turned sum: SIMD3<Double>? = nil, _ output: inout OutputState
+        _ reading: Seat.Reading, turned sum: SIMD3<Double>? = nil, rates: SIMD3<Float>? = nil,
+        _ output: inout OutputState
     ) {
         attitude = reading.attitude ?? attitude
         if hasGamepad { share(reading, &output) }
         if clutches > 0 { injector.reanchor() }
-        guard let movement = injector.inject(reading.attitude, turned: sum, at: reading.time) else { return }
-        if case .to = movement, stream != nil {
-            // Frames keep coming from a phone that lies still, which must not pull the pointer from others.
-            guard movement != lastPosition else { return }
-            lastPosition = movement
+        let movement = injector.inject(
+            reading.attitude, turned: sum, rates: rates.map { SIMD3($0) }, at: reading.time,
+            arrivedAt: lastHeard)
+        output.deadline = min(output.deadline, injector.deadline)
+        if let movement = unlessRepeated(movement) { output.move(movement, on: injector.settings.screen) }
+    }
+
+    /// Reports the edges that are due, and returns the motion that is.
+    mutating func advance(to now: Seconds, _ output: inout OutputState) -> Movement? {
+        output.reportWaitingEdges(seat: seat, at: now)
+        let movement = injector.advance(to: now)
+        output.deadline = min(output.deadline, injector.deadline)
+        return unlessRepeated(movement)
+    }
+
+    /// Takes back the motion that no sample has confirmed.
+    private mutating func settle(_ output: inout OutputState) {
+        if let movement = unlessRepeated(injector.settle()) {
+            output.move(movement, on: injector.settings.screen)
         }
-        output.move(movement, on: injector.settings.screen)
+    }
+
+    /// Frames keep coming from a phone that lies still, which must not pull the pointer from others.
+    private mutating func unlessRepeated(_ movement: Movement?) -> Movement? {
+        guard case .to = movement, stream != nil else { return movement }
+        return exchange(&lastPosition, with: movement) == movement ? nil : movement
     }
 
     mutating func recentre() {

@@ -50,6 +50,22 @@ package struct SessionTable: Sendable {
 
     package mutating func expire(at now: Seconds) { end(.silence) { $0.deadline <= now } }
 
+    /// Reports the edges and the motion that are due. Call it at `output.deadline`.
+    package mutating func advance(to now: Seconds) {
+        output.deadline = .infinity
+        // Players share the mouse and the pointer, so one report for each serves them all.
+        var (step, position) = (SIMD2<Int32>.zero, Movement?.none)
+        for index in all.indices {
+            switch all[index].advance(to: now, &output) {
+            case .by(let dx, let dy): step &+= SIMD2(dx, dy)
+            case .to(let x, let y): position = .to(x: x, y: y)
+            case nil: break
+            }
+        }
+        if step != .zero { output.move(.by(dx: step.x, dy: step.y), on: settings.screen) }
+        if let position { output.move(position, on: settings.screen) }
+    }
+
     /// Lets a device send frames, or takes its changed settings.
     package mutating func admit(_ device: DeviceSettings) {
         devices[device.id] = device
@@ -100,7 +116,8 @@ package struct SessionTable: Sendable {
         guard let seat = output.seats.place(for: sender) else { throw .hostFull }
         guard layouts[sender.device] !== Layout.unread else { throw .noSession }
         opened += 1
-        output.take(seat: seat, for: sender)
+        let hold = givesEveryoneAGamepad ? Pacer.shortestStateForEmulators : Pacer.shortestState
+        output.take(seat: seat, for: sender, pacer: stream == nil ? nil : Pacer(holdingFor: hold))
         var session = Session(
             id: opened, seat: seat, sender: sender, layout: layouts[sender.device],
             settings: settings(for: sender.device),
@@ -122,7 +139,7 @@ package struct SessionTable: Sendable {
             let layout = layouts[device]
             if layout.revision != all[index].layout.revision { all[index].adopt(layout, &output) }
             all[index].hasGamepad = givesEveryoneAGamepad || layout.needsGamepad
-            all[index].injector.settings = settings(for: device)
+            all[index].adopt(settings(for: device), &output)
         }
     }
 }

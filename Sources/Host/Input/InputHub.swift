@@ -21,6 +21,9 @@ package final class InputHub: @unchecked Sendable {
     private let output: EventOutput
     private let host: HostContext
     private var silenceTimer: Watcher!
+    /// For all players' waiting edges and motion between samples.
+    private var outputTimer: Watcher!
+    @exclusivity(unchecked) private var outputTime = Seconds.infinity
     private let pong = ClassicPacket.pong.bytes
     private let started = uptime()
 
@@ -36,6 +39,7 @@ package final class InputHub: @unchecked Sendable {
         outputs = [output]
         sessionLog = SessionLog(log: host.log)
         silenceTimer = Watcher(on: host.loop) { [unowned self] in expireSessions() }
+        outputTimer = Watcher(on: host.loop) { [unowned self] in writeWhatIsDue() }
         try socket.serve(
             on: host.loop, busyPoll: busyPoll, context: Unmanaged.passUnretained(self).toOpaque()
         ) {
@@ -62,7 +66,8 @@ package final class InputHub: @unchecked Sendable {
     package func add(_ transport: any InputTransport) { transports.append(transport) }
     package func add(_ output: any OutputTarget) { outputs.append(output) }
 
-    /// Writes the frame's events, then puts the acknowledgement into `reply`. Returns its size, or 0 for none.
+    /// Writes those of the frame's events that need not wait, then puts the acknowledgement into `reply`.
+    /// Returns its size, or 0 for none.
     package func receive(
         frame: UnsafeRawBufferPointer, from sender: Sender, reply: UnsafeMutableRawBufferPointer
     ) -> Int {
@@ -153,6 +158,7 @@ package final class InputHub: @unchecked Sendable {
         for output in outputs { output.deliver(&sessions.output, at: now) }
         sessions.output.clearReports()
         sessions.output.changedSeats = 0
+        if sessions.output.deadline < outputTime { armOutputTimer(at: now) }
         if !sessions.notices.isEmpty { announceNotices(at: now) }
         if !sessions.output.commandPresses.isEmpty { runCommands() }
     }
@@ -163,6 +169,19 @@ package final class InputHub: @unchecked Sendable {
         for press in exchange(&sessions.output.commandPresses, with: []) {
             host.events.publish(.commandPressed(press))
         }
+    }
+
+    @inline(never)
+    private func armOutputTimer(at now: Seconds) {
+        outputTime = sessions.output.deadline
+        outputTimer.watch(timeout: outputTime - now)
+    }
+
+    private func writeWhatIsDue() {
+        let now = uptime()
+        outputTime = .infinity
+        sessions.advance(to: now)
+        deliver(at: now)
     }
 
     /// Even the pointer is made only when someone wants it, because old games take it for a joystick.

@@ -21,6 +21,7 @@ struct MotionField: Sendable {
             constraints: numeric(MotionSettings.sensitivityLimits),
             value: { $0.sensitivity.map(JSONValue.number) ?? .null },
             read: { $1.sensitivity = try $0.number(in: MotionSettings.sensitivityLimits) }),
+        flag("predictMotion", "general", "Keep moving between samples", \.predictMotion),
         number("gyroSensitivity", "gyro", "Degrees of view per degree of turn", 0.05...50, \.gyroSensitivity),
         number("countsPerTurn", "gyro", "Mouse counts per full turn in the game", 10...1e6, \.countsPerTurn),
         number("gyroAcceleration", "gyro", "Multiplier for fast turns", 1...10, \.gyroAcceleration),

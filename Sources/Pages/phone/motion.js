@@ -6,12 +6,17 @@ const GRAVITY = 9.80665;
 const LONGEST_GAP = 100;
 /** A little more than the 60 Hz that browsers deliver. */
 const SAMPLE_OVERDUE = 20;
+/** Chrome rounds each angle to a multiple of this many degrees. */
+const ANGLE_STEP = 0.1;
 
 export class Motion {
   constructor() {
     this.quarterTurns = 0;
     this.time = 0;
-    /** @type {number[] | null} Of the casing. */
+    /** Alpha, beta and gamma as the browser reported them, and how far beyond them the rates put the phone. */
+    this.angles = [0, 0, 0];
+    this.remainders = [0, 0, 0];
+    /** @type {number[] | null} Of the casing, as reported. */
     this.attitude = null;
     /** @type {number[] | null} */
     this.rates = null;
@@ -30,8 +35,12 @@ export class Motion {
    * @param {number[]} angles Alpha, beta and gamma, in degrees.
    * @param {number} time
    */
-  orient([alpha, beta, gamma], time) {
-    this.attitude = attitudeFromAngles(alpha, beta, gamma);
+  orient(angles, time) {
+    // Rates that stand at zero cannot have seen this change.
+    const follows = this.attitude && this.rates && this.rates.some((rate) => rate !== 0);
+    this.remainders = angles.map((angle, i) => (follows ? this.remainders[i] - wrapped(angle - this.angles[i]) : 0));
+    this.angles = angles;
+    this.attitude = attitudeFromAngles(angles[0], angles[1], angles[2]);
     this.sampled(time);
   }
 
@@ -47,6 +56,7 @@ export class Motion {
     const seconds = this.movedAt === -Infinity ? 0 : Math.min(Math.max(gap, 0), LONGEST_GAP) / 1000;
     this.rates = rates && vectorInPicture(rates, this.quarterTurns).map((rate) => rate * DEGREE);
     if (this.rates) this.sum = this.rates.map((rate, i) => this.sum[i] + rate * seconds);
+    if (rates) this.remainders = angleRates(this.angles, rates).map((rate, i) => this.remainders[i] + rate * seconds);
 
     if (withGravity && this.attitude && (withoutGravity || this.sign === 0)) {
       const gravity = withGravity.map((value, i) => value - (withoutGravity ? withoutGravity[i] : 0));
@@ -89,11 +99,23 @@ export class Motion {
     return {
       pictureRotation: this.quarterTurns,
       sensorTime: Math.round(this.time * 1000),
-      attitude: this.attitude && attitudeOfPicture(this.attitude, this.quarterTurns),
+      attitude: this.attitude && attitudeOfPicture(this.fineAttitude(), this.quarterTurns),
       rates: this.rates,
       rotationSum: this.rates && this.sum,
       acceleration: this.acceleration,
     };
+  }
+
+  /**
+   * Fills in between the steps of rounded angles, and never leaves the reported step. That limit is applied only
+   * here, because angles and rates come in separate events and in either order.
+   */
+  fineAttitude() {
+    const isRounded = this.angles.every((angle) => Math.abs(angle / ANGLE_STEP - Math.round(angle / ANGLE_STEP)) < 1e-3);
+    const limit = isRounded ? ANGLE_STEP / 2 : 0;
+    this.remainders = this.remainders.map((remainder) => Math.min(Math.max(remainder, -limit), limit));
+    const [alpha, beta, gamma] = this.angles.map((angle, i) => angle + this.remainders[i]);
+    return attitudeFromAngles(alpha, beta, gamma);
   }
 
   /** @param {number} time */
@@ -102,4 +124,20 @@ export class Motion {
     this.time = Math.max(this.time, time);
     this.listening = true;
   }
+}
+
+/**
+ * How fast alpha, beta and gamma change.
+ * @param {number[]} angles
+ * @param {number[]} rates About the casing's axes.
+ */
+function angleRates([, beta, gamma], [x, y, z]) {
+  const [sine, cosine] = [Math.sin(gamma * DEGREE), Math.cos(gamma * DEGREE)];
+  const turning = (z * cosine - x * sine) / Math.cos(beta * DEGREE);
+  return [turning, x * cosine + z * sine, y - turning * Math.sin(beta * DEGREE)];
+}
+
+/** @param {number} degrees */
+function wrapped(degrees) {
+  return degrees - 360 * Math.round(degrees / 360);
 }

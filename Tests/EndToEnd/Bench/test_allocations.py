@@ -73,6 +73,11 @@ class CountedHost:
         wait_for(lambda: all(") S " in file.read_text() for file in self.proc.glob("task/*/stat")), "rest")
         return read_counts(self.file, self.descriptor)
 
+    def cost(self, writes, since):
+        """Waits for the writes, since edges that come close together are spaced out."""
+        wait_for(lambda: self.counts().writes >= since.writes + writes, "the writes")
+        return self.counts().since(since)
+
 
 def turn(step):
     return rotation(0.3, 0.1 * (step % 2), 0.001 * step)
@@ -159,6 +164,12 @@ class Phone:
     def press(self, step):
         self.player.send((list(IDS)[step // 2 % 16], 1 - step % 2))
 
+    def warm_up(self, host):
+        """The loop makes room for a timer when it is first set."""
+        before = host.counts()
+        self.player.send(("P", 1), ("P", 0))
+        host.cost(2, since=before)
+
 
 class Page(Phone):
     """On a WebSocket. It counts the text events that come between the acknowledgements."""
@@ -203,11 +214,12 @@ def test_a_dtls_frame_costs_one_write_and_no_allocation_of_ours(user, counter, t
     try:
         app.pair()
         app.turn(1)
+        app.warm_up(host)
         for _ in range(12):
             before = host.counts()
             for step in range(batch):
                 act(app, step)
-            costs.append(host.counts().since(before))
+            costs.append(host.cost(batch, since=before))
     finally:
         app.client.kill()
         app.client.communicate()
@@ -222,12 +234,13 @@ def test_a_frame_on_a_data_channel_costs_one_write_and_no_allocation(user, count
     with Channel(Browser(user, host.program).pair()).open() as channel:
         phone.player = Player(channel.exchange)
         phone.turn(1)
+        phone.warm_up(host)
         batch, costs = 32, []
         for _ in range(12):
             before = host.counts()
             for step in range(batch):
                 act(phone, step)
-            costs.append(host.counts().since(before))
+            costs.append(host.cost(batch, since=before))
     assert [cost.writes for cost in costs] == [batch] * 12
     # The end of the request that asked for the channel may fall into a batch.
     assert sum(cost[:2] == (0, 0) for cost in costs) >= 11, costs
@@ -239,13 +252,14 @@ def test_a_frame_costs_one_write_and_no_allocation_of_ours(user, counter, tmp_pa
     host = CountedHost(user, counter, tmp_path, "--mode", mode)
     page = Page(user, host)
     page.turn(1)
+    page.warm_up(host)
     batch, counted = 32, []
     # Events such as the heartbeat do allocate, so a batch that one fell into says nothing about frames.
     for _ in range(200):
         texts, before = page.texts, host.counts()
         for step in range(batch):
             act(page, step)
-        cost = host.counts().since(before)
+        cost = host.cost(batch, since=before)
         page.player.send()
         if page.texts == texts:
             counted.append((cost.own, cost.writes))
@@ -253,3 +267,22 @@ def test_a_frame_costs_one_write_and_no_allocation_of_ours(user, counter, tmp_pa
             break
     assert counted == [(0, batch)] * 10
     assert host.counts().library > 0
+
+
+@pytest.mark.parametrize("mode", ["aim", "gyro", "pointer"])
+def test_motion_between_samples_allocates_nothing(user, counter, tmp_path, mode):
+    host = CountedHost(user, counter, tmp_path, "--mode", mode)
+    page = Page(user, host)
+    page.turn(1)
+    page.warm_up(host)
+
+    def cost_of_a_sample():
+        texts, before = page.texts, host.counts()
+        # With the same attitude and sum, all that is written is predicted.
+        page.player.send(microseconds=10**6 * page.player.sequence, quaternion=attitude(), rates=(0, 0, 1))
+        cost = host.cost(2, since=before)
+        page.player.send()
+        return page.texts == texts and cost
+
+    wait_for(cost_of_a_sample, "a sample without a heartbeat")
+    assert wait_for(cost_of_a_sample, "a sample without a heartbeat").own == 0

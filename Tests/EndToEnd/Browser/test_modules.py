@@ -133,8 +133,10 @@ def test_motion_is_in_the_axes_of_the_picture(run, turns, rates):
         """
         motion.quarterTurns = given;
         motion.orient([90 * given, 0, 0], 0);
+        // Taken first, because the rates refine it.
+        const {attitude} = motion.forFrame();
         for (const time of [0, 10, 30, 60, 5060]) motion.move([100, 200, 300], null, null, time);
-        return motion.forFrame();
+        return {...motion.forFrame(), attitude};
         """,
         turns,
     )
@@ -142,6 +144,39 @@ def test_motion_is_in_the_axes_of_the_picture(run, turns, rates):
     assert frame["attitude"] == pytest.approx([1, 0, 0, 0])
     assert frame["rates"] == pytest.approx(expected)
     assert frame["rotationSum"] == pytest.approx([rate * (0.06 + 0.1) for rate in expected])
+
+
+@pytest.mark.parametrize("rates_first", [True, False])
+@pytest.mark.parametrize("step", [0.1, 1e-9], ids=["rounded", "exact"])
+def test_rates_fill_in_between_rounded_angles(run, rates_first, step):
+    # A slow turn across alpha's seam, nose up, on a gyroscope that reads 2% too much.
+    errors = run(
+        """
+        const [ratesFirst, step] = given, errors = [];
+        for (let sample = 0; sample < 240; sample++) {
+          const alpha = (359.013 + sample / 60) % 360, time = sample * 1000 / 60;
+          const events = [
+            () => motion.orient([Math.round(alpha / step) * step, 30, 0], time),
+            () => motion.move([0, 1.02 * 0.5, 1.02 * Math.sqrt(0.75)], null, null, time),
+          ];
+          for (const event of ratesFirst ? events.reverse() : events) event();
+          const [w, , , z] = motion.forFrame().attitude;
+          errors.push((Math.atan2(z, w) * 360 / Math.PI - alpha + 900) % 360 - 180);
+        }
+        return errors;
+        """,
+        [rates_first, step],
+    )
+    assert max(map(abs, errors[10:])) < min(step * 100, 0.02)
+
+
+def test_a_biased_gyroscope_never_leads_out_of_the_reported_step(run):
+    w, _, _, z = run("""
+        motion.orient([20, 0, 0], 0);
+        for (let time = 0; time < 5000; time += 16) motion.move([0, 0, 1], null, null, time);
+        return motion.forFrame().attitude;
+    """)
+    assert math.degrees(2 * math.atan2(z, w)) == pytest.approx(20.05)
 
 
 def test_sensor_time_runs_on_between_samples_but_never_back_or_while_paused(run):

@@ -93,12 +93,13 @@ def test_a_paired_page_and_a_native_client_still_play(heir, tmp_path):
         control.pop("arguments", None)
     assert cut_to(own_settings, page.call("device.get").json) == own_settings
     Player(page.socket().exchange).send(("A", True), ("A", False))
-    assert events.edges == COPY
+    events.expect("edges", COPY)
 
     # The link was used up long ago, and stands for the key in the table of known hosts.
     link = f"https://127.0.0.1:{heir.host.port}/#{heir.recorded['linkSecret']}"
     replay = heir.user.run("replay", "-", "--link", link, input="roll,pitch,yaw,buttons\n0,0,0,A\n")
-    assert (replay.returncode, events.edges) == (0, COPY * 2), replay.stderr
+    assert replay.returncode == 0, replay.stderr
+    events.expect("edges", COPY * 2)
 
 
 @pytest.mark.parametrize("release", [RELEASES["0.1.0"]])

@@ -29,8 +29,10 @@ def test_players_play_on_and_commands_wait_their_turn(house):
     with starved(house.host):
         waiting = house.user.start("status")
         Player(phone.stream.exchange).send(("I", 1), ("I", 0))
+        house.events.expect("edges", tap("I"))
         with dtls.connect(house.host.port, dtls.pair(house.host.port, link, bytes(32))) as native:
             Player(native.exchange).send(("J", 1), ("J", 0))
+            house.events.expect("edges", tap("I") + tap("J"))
         Remote(house.host.port).sync().sync(button("K", 1))
         rests(house.host.pid)
         house.events.expect("edges", tap("I") + tap("J") + tap("K"))

@@ -74,7 +74,7 @@ def test_a_host_whose_disk_fills_refuses_to_save_plays_on_and_recovers(disk, hou
     assert (stored(house), house.user.json("status")["sensitivity"], house.relay.pulses) == (before, 0.5, [])
 
     Player(phone.stream.exchange).send(("I", 1), ("I", 0))
-    assert house.events.edges == tap("I")
+    house.events.expect("edges", tap("I"))
     assert (script.call("relay.pulse").status, len(house.relay.pulses)) == (200, 1)
     rests(house.host.pid)
 

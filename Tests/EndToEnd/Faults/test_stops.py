@@ -48,6 +48,7 @@ def test_keys_come_up_and_presses_made_meanwhile_are_not_played(house):
         house.events.expect("held", set())
         rests(house.host.pid)
     Player(phone.stream.exchange).send(("O", 1), ("O", 0))
+    house.events.expect("held", set())
     assert sorted(house.events.edges) == sorted(tap("I") + tap("J") + tap("K") + tap("O"))
 
 

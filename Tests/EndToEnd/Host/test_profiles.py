@@ -119,9 +119,10 @@ def test_each_player_may_choose_a_profile(user):
     chooser, other = (Browser(user, rig.host).pair() for _ in range(2))
     assert chooser.call("profile.choose", {"name": "mine", "device": other.id}).status == 403
     assert chooser.call("profile.choose", {"name": "mine"}).status == 200
-    for phone in (chooser, other):
+    for phone, key in ((chooser, X), (other, KEYS["A"])):
         Player(phone.socket().exchange).send(("A", 1), ("A", 0))
-    assert rig.events.edges == [(X, 1), (X, 0), (KEYS["A"], 1), (KEYS["A"], 0)]
+        rig.events.expect("edges", [(key, 1), (key, 0)])
+        rig.events.clear()
 
 
 def test_only_an_admin_saves_a_command(user):

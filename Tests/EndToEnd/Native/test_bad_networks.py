@@ -32,7 +32,7 @@ def test_every_edge_and_all_travel_arrive_through_30_percent_loss(rig, seed, cou
     with LossyProxy(rig.host.port, loss=0.3, duplicates=0.1, jitter=0.02, seed=seed) as proxy:
         assert rig.replay(rig.link("admin"), *rows, via=proxy, speed=speed).wait() == 0
     assert 0.2 < proxy.lost / len(proxy.seen) < 0.4
-    assert rig.events.edges == edges
+    rig.events.expect("edges", edges)
     assert rig.events.travel == (count - 1, 0)
     assert all(value > 0 for kind, code, value in rig.events.all if (kind, code) == (EV_REL, X))
     assert len(rig.devices()) == 1
@@ -51,7 +51,7 @@ def test_an_interrupted_client_still_delivers_its_last_edges(rig, proxy):
     proxy.drops = drops
     replay = rig.replay(rig.link(), (0, 0, ""), (0.2, 0, "K"), (0.2, 0, ""), (600, 0, ""), via=proxy)
     assert replay.wait() == 130
-    assert rig.events.edges == tap("K")
+    rig.events.expect("edges", tap("K"))
     rig.host.wait_for_log("said goodbye")
 
 
@@ -77,7 +77,7 @@ def test_a_client_whose_address_changes_keeps_its_session(rig, proxy):
     rig.events.expect("held", {KEYS["A"]})
     proxy.move_to("127.0.0.2")
     assert replay.wait() == 0
-    assert rig.events.edges == [(KEYS["A"], 1), *tap("K"), (KEYS["A"], 0)]
+    rig.events.expect("edges", [(KEYS["A"], 1), *tap("K"), (KEYS["A"], 0)])
     assert rig.events.travel == (99, 0)
     rig.host.wait_for_log(r"Player 1, .* at 127\.0\.0\.2:\d+, left: it said goodbye")
     assert rig.host.log.count(", connected (") == 1
@@ -95,4 +95,5 @@ def test_a_client_comes_back_to_a_restarted_host_with_no_old_press_and_no_jump(r
     rig.restart_host()
     rig.events.expect("held", {KEYS["P"]})
     assert replay.stop() == 128 + signal.SIGTERM
-    assert (rig.events.edges, rig.events.travel) == (tap("P"), (0, 0))
+    rig.events.expect("edges", tap("P"))
+    assert rig.events.travel == (0, 0)

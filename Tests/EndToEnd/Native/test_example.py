@@ -45,7 +45,8 @@ def test_the_example_builds_by_git_url_and_plays_through_loss(rig, tmp_path):
             return subprocess.run([package / ".build/debug/wave", link], env=rig.client.env, timeout=PATIENCE)
 
         assert [wave().returncode for _ in range(2)] == [0, 0]
-        assert (rig.events.edges, rig.events.travel) == (tap("A") * 2, (400, 0))
+        rig.events.expect("edges", tap("A") * 2)
+        assert rig.events.travel == (400, 0)
         [device] = rig.devices()
         assert device["name"] == "Wave"
         assert rig.user.run("devices", "revoke", device["id"]).returncode == 0

@@ -35,7 +35,8 @@ def test_openssl_pairs_and_then_plays_with_its_key(rig):
     with OpenSSLClient(rig.host.port, "key", key) as client:
         session = Acknowledgement.read(client.ask(frames.pack(7, 0, 1))).session
         answer = Acknowledgement.read(client.ask(frames.pack(7, session, 2, edges=[(10, 1), (10, 0)])))
-        assert (answer.status, answer.edges_taken, rig.events.edges) == (LIVE, 2, tap("K"))
+        assert (answer.status, answer.edges_taken) == (LIVE, 2)
+        rig.events.expect("edges", tap("K"))
 
 
 def test_a_name_that_could_steer_a_terminal_pairs_nothing(rig):
@@ -110,7 +111,7 @@ def test_unfinished_handshakes_neither_end_a_session_nor_keep_a_newcomer_out(rig
         stranger.sendto(hello, ("127.0.0.1", rig.host.port))
         assert stranger.recv(2048)[13] == SERVER_HELLO
     assert rig.replay(rig.link(), (0, 0, "B")).wait() == 0
-    assert rig.events.edges == [(KEYS["A"], 1), *tap("B")]
+    rig.events.expect("edges", [(KEYS["A"], 1), *tap("B")])
     assert holder.stop() == 143
     for stranger in sockets:
         stranger.close()

@@ -29,7 +29,7 @@ def test_a_client_shows_as_a_device_and_as_a_session(rig):
     session = wait_for(lambda: next((s for s in rig.status()["sessions"] if s.get("roundTripMs")), None))
     assert (session["transport"], session["name"], session["held"]) == ("dtls", device["name"], ["A"])
     assert replay.stop(signal.SIGINT) == 130
-    assert rig.events.edges == tap("A")
+    rig.events.expect("edges", tap("A"))
     wait_for(lambda: not rig.devices()[0]["connected"])
 
 
@@ -39,7 +39,8 @@ def test_a_link_stands_for_its_key_once_it_is_closed(rig):
     rig.host.stop()
     rig.restart_host()
     assert rig.replay(link).wait() == 0
-    assert (len(rig.devices()), rig.events.edges) == (1, tap("A"))
+    rig.events.expect("edges", tap("A"))
+    assert len(rig.devices()) == 1
 
 
 @pytest.mark.parametrize(("rights", "second", "devices"), [("control", 0, 2), ("control,relay", 5, 1)])
@@ -82,10 +83,10 @@ def test_losing_the_right_to_control_cuts_a_client_off(rig, command):
     replay = rig.replay(link, *HOLD)
     rig.events.expect("held", {KEYS["A"]})
     assert rig.user.run("devices", *command).returncode == 0
-    assert rig.events.edges == tap("A")
+    rig.events.expect("edges", tap("A"))
     assert (replay.wait(), "revoked" in replay.log) == (5, True)
     assert rig.replay(link).wait() == 5
-    assert rig.events.edges == tap("A")
+    rig.events.expect("edges", tap("A"))
     assert rig.replay(rig.link()).wait() == 0
 
 
@@ -100,7 +101,8 @@ def test_a_pairing_whose_answers_are_all_lost_makes_one_device(rig, proxy, right
     assert rig.replay(link, via=proxy).wait() == 0
     assert proxy.lost > 0
     assert rig.replay(link).wait() == 0
-    assert (len(rig.devices()), rig.events.edges) == (1, tap("A") * 2)
+    rig.events.expect("edges", tap("A") * 2)
+    assert len(rig.devices()) == 1
 
 
 def test_a_lost_last_flight_is_sent_again(rig, proxy):
@@ -118,7 +120,7 @@ def test_a_key_is_saved_before_it_counts_while_input_goes_on(rig):
     newcomer = rig.replay(waiting, (0, 0, "B"))
     assert rig.replay(playing, (0, 0, "C")).wait() == 0
     assert (newcomer.wait() != 0, len(rig.devices())) == (True, 1)
-    assert rig.events.edges == tap("A") + tap("C")
+    rig.events.expect("edges", tap("A") + tap("C"))
     database.close()
 
 

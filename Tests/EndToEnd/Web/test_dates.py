@@ -25,4 +25,5 @@ def test_a_late_frame_presses_nothing_and_opens_nothing(user, tmp_path, way):
     player.send(("B", 1), ("B", 0), date=now)
     player.client, player.session = player.client ^ 1, 0
     assert Acknowledgement.read(exchange(player.frame(date=now - 1500))).status == ENDED
-    assert events.edges == tap("B") and user.json("status")["drops"]["late"] >= 2
+    events.expect("edges", tap("B"))
+    assert user.json("status")["drops"]["late"] >= 2

@@ -23,11 +23,13 @@ each_transport = pytest.mark.parametrize("transport", ["websocket", "post"])
 
 
 @each_transport
-def test_the_event_is_written_before_the_acknowledgement(site, transport):
+def test_a_press_is_written_before_the_acknowledgement_and_the_rest_follows(site, transport):
     player, _stream = play(site.phone(name="Ann"), transport)
-    for _ in range(3):
+    player.send(("I", 1), ("I", 0))
+    assert site.events.edges[:1] == [(KEYS["I"], 1)]
+    for _ in range(2):
         player.send(("I", 1), ("I", 0))
-    assert site.events.edges == tap("I") * 3
+    site.events.expect("edges", tap("I") * 3)
     player.send()
     assert f"connected ({transport})" in site.host.wait_for_log(r"'Ann' at .*")[0]
 
@@ -95,7 +97,7 @@ def test_frames_that_tls_has_already_buffered_are_not_left_waiting(site):
         stream.send(frame)
     stream.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, 0)
     assert all(stream.message(BINARY)[2] == 0 for _ in frames)
-    assert site.events.edges == tap("I") * 300
+    site.events.expect("edges", tap("I") * 300)
 
 
 def test_fragments_are_joined_around_a_ping(site):
@@ -105,7 +107,7 @@ def test_fragments_are_joined_around_a_ping(site):
         stream.send(bytes([byte]))
     assert stream.message(PONG) == b"still there?"
     stream.message(BINARY)
-    assert site.events.edges == tap("I")
+    site.events.expect("edges", tap("I"))
     stream.send(packed((1000).to_bytes(2, "big"), CLOSE))
     assert stream.close_code() == 1000 and stream.rest() == b""
 
@@ -133,7 +135,7 @@ def test_junk_within_the_size_limit_is_only_dropped(site):
     player, stream = play(site.phone(), "websocket")
     stream.send(packed(b"") + packed(bytes(2048)))
     player.send(("I", 1), ("I", 0))
-    assert site.events.edges == tap("I")
+    site.events.expect("edges", tap("I"))
 
 
 def test_socket_wants_a_websocket_handshake(site):
@@ -150,4 +152,4 @@ def test_a_slow_reader_is_dropped_and_others_play_on(site):
     assert not isinstance(ending.value, TimeoutError)
     wait_for(lambda: KEYS["I"] not in site.events.held, "the release")
     play(site.phone(), "websocket")[0].send(("J", 1), ("J", 0))
-    assert site.events.edges == tap("I") + tap("J")
+    site.events.expect("edges", tap("I") + tap("J"))

@@ -45,6 +45,7 @@ struct Game {
     /// Lets the step's time pass. The upper actions are what else can befall a player: false for those.
     mutating func begin(_ step: Script.Step) -> Bool {
         now += step.pause
+        sessions.advance(to: now)
         let (layout, device) = (Self.layouts[wrapping: step.actor], Int(step.actor % 4))
         let mode = MotionMode.allCases[wrapping: step.actor / 4]
         switch step.action {
@@ -63,6 +64,7 @@ struct Game {
 
     /// A frame with an odd action follows on from the host's last answer, as a real client's does.
     mutating func play(frame step: Script.Step) throws {
+        try settle()
         var bytes = step.bytes
         if step.action % 2 == 1, let last = answers[step.actor] {
             bytes.overwrite(at: 8, with: last.session)
@@ -70,11 +72,14 @@ struct Game {
             if step.action % 4 == 1 { bytes.overwrite(at: 16, with: last.revision) }
         }
         let sender = Sender(.dtls, from: Self.peer(step.actor), device: Int(step.actor % 4))
+        let notices = sessions.notices.count
         let outcome = bytes.withUnsafeBytes { sessions.receive(frame: $0, from: sender, at: now) }
         if let answer = outcome.acknowledgement { answers[step.actor] = answer }
         let before = presses
         try settle()
-        try check(outcome.drop == nil || presses == before, "A dropped frame presses nothing")
+        // An ending writes the presses that were still waiting.
+        let hasEnded = sessions.notices.dropFirst(notices).contains { $0.ending != nil }
+        try check(outcome.drop == nil || presses == before || hasEnded, "A dropped frame presses nothing")
     }
 
     /// Writes the reports that are due.
@@ -105,6 +110,8 @@ struct Game {
         try check(sessions.all.isEmpty, "Silence ends every session")
         try check(down.isEmpty && sessions.output.heldKeys.isEmpty, "No key stays down: \(down)")
         try check(axes.values.allSatisfy { $0 == .zero }, "Every axis comes to rest")
+        sessions.advance(to: now)
+        try check(sessions.output.deadline == .infinity, "No timer is left")
         try check(!sessions.output.seats.contains(where: \.isTaken), "Every seat is given up")
     }
 }

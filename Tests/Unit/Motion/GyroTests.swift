@@ -10,8 +10,6 @@ private func gyro(_ change: (inout Tuning) -> Void = { _ in }) -> MotionSettings
 }
 
 private let level = Attitude(roll: 0, pitch: 0, yaw: 0)
-private let recordings = URL(filePath: #filePath).deletingLastPathComponent().appending(
-    path: "../../../../shared/recordings")
 
 @Suite struct GyroTests {
     @Test func aDegreeOfTurnIsTheSetDegreesOfView() {
@@ -67,16 +65,9 @@ private let recordings = URL(filePath: #filePath).deletingLastPathComponent().ap
     }
 
     /// Over each second, aiming by the real gyroscope agrees with aiming by the phone's own attitude.
-    @Test(
-        .enabled(
-            if: FileManager.default.fileExists(atPath: recordings.path),
-            "the recordings are not part of the project"),
-        arguments: ["iphone-sitting.csv", "iphone-stairs.csv"])
+    @Test(RealRecordings.arePresent, arguments: RealRecordings.names)
     func agreesWithTheAttitudeOfARealRecording(name: String) throws {
-        let rows = try Data(contentsOf: recordings.appending(path: name)).split(separator: 10).dropFirst().map
-        { line in
-            line.split(separator: 44).map { Double(String(decoding: $0, as: UTF8.self)) ?? 0 }
-        }
+        let rows = try RealRecordings.rows(of: name)
         var (byRates, byAttitude) = (MotionInjector(settings: gyro()), MotionInjector(settings: gyro()))
         var (sum, seen, gap) = (SIMD3<Double>.zero, SIMD2<Int>.zero, SIMD2<Int>.zero)
         var (travel, error) = (0, 0)

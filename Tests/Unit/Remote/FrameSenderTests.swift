@@ -49,6 +49,7 @@ private let badWiFi = Simulation.Weather(loss: 0.3, duplicates: 0.1, jitter: 0.0
             expected.append(Simulation.key(control, isDown: isDown))
         }
         play.run(for: 10, until: \.sender.isSettled)
+        play.run(for: 0.25)
         #expect(play.keys == expected)
     }
 

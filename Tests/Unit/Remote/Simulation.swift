@@ -90,7 +90,9 @@ struct Simulation {
         transmit()
         while now < end, !isDone(self) {
             // Rounding must not leave the client just short of its deadline for ever.
-            now = max(now.nextUp, min(end, sender.deadline - clientLead, flights.last?.arrival ?? .infinity))
+            let arrival = flights.last?.arrival ?? .infinity
+            now = max(now.nextUp, min(end, sender.deadline - clientLead, arrival, sessions.output.deadline))
+            sessions.advance(to: now)
             sessions.expire(at: now)
             while let flight = flights.last, flight.arrival <= now { land(flights.removeLast()) }
             collectReports()

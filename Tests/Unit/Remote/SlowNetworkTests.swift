@@ -38,6 +38,7 @@ import Testing
         play.run(for: 0.01)
         let date = try #require(play.lastFrame.date)
         #expect((0...0.02).contains(play.now - Double(date.milliseconds) / 1e3))
+        play.run(for: 0.03)
         #expect(play.keys == tap && play.endings.isEmpty)
     }
 

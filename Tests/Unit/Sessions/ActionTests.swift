@@ -56,6 +56,7 @@ private func axis(_ control: UInt8, _ x: Int16, _ y: Int16) -> [Frame.Axis] {
             table.send(frame: phone.next(axes: axis(0, x, y)))
         }
         table.send(frame: phone.next())
+        table.wait(0.25)
         #expect(table.keys() == "+KEY_W +KEY_D -KEY_D +KEY_A -KEY_W -KEY_A")
     }
 
@@ -162,6 +163,7 @@ private func axis(_ control: UInt8, _ x: Int16, _ y: Int16) -> [Frame.Axis] {
         table.send(frame: phone.next(held: [2], axes: axis(3, .min, 500) + axis(1, 0, 16384)))
         #expect(table.sessions.output.seats[0].gamepad.axes == [-32767, 500, 0, 0, 0, 128, 0, -1])
         table.send(frame: phone.next(held: [1]))
+        table.wait(0.25)
         #expect(table.sessions.output.seats[0].gamepad.axes == [0, 0, 0, 0, 0, 255, 0, 0])
         table.wait(2)
         #expect(table.reports().last == .axes(of: 1, from: [0, 0, 0, 0, 0, 255, 0, 0], to: .zero))

@@ -32,6 +32,7 @@ struct Phone {
         var phone = Phone(joining: &table)
         table.send(frame: phone.next(edges: [9, 8], held: [9, 8]))
         let outcome = table.send(frame: phone.next(edges: [9, 8, -8, 8, -8], held: [9]))
+        table.wait(0.25)
         #expect(table.keys() == "+KEY_B +KEY_A -KEY_A +KEY_A -KEY_A")
         #expect(outcome.acknowledgement?.edgesTaken == 5)
     }
@@ -40,6 +41,7 @@ struct Phone {
         var phone = Phone(joining: &table)
         let overtaken = phone.next(edges: [8], held: [8], yaw: -0.01)
         table.send(frame: phone.next(edges: [8, -8], yaw: -0.02))
+        table.wait(0.25)
         #expect(table.reports().first == .movement(.by(dx: 40, dy: 0)))
         let outcome = table.send(frame: overtaken)
         #expect(outcome.drop == .outdated)
@@ -51,6 +53,7 @@ struct Phone {
         var phone = Phone(joining: &table)
         table.send(frame: phone.next(held: [10, 8, 200]))
         table.send(frame: phone.next(held: [8]))
+        table.wait(0.25)
         #expect(table.keys() == "+KEY_C +KEY_A -KEY_C")
     }
 

@@ -47,7 +47,12 @@ struct Table {
     }
 
     mutating func wait(_ time: Seconds) {
-        now += time
+        let end = now + time
+        while sessions.output.deadline <= end {
+            now = max(now, sessions.output.deadline)
+            sessions.advance(to: now)
+        }
+        now = end
         sessions.expire(at: now)
     }
 
