@@ -2,6 +2,7 @@ import Basics
 
 extension Report {
     /// Latency is compared by its ratio to the floor, since times alone drift from one run to the next.
+    /// Round trips over a network have no floor, and are compared by their times.
     package func compared(with later: Report) -> Document {
         var document = Document()
         document.add("Before: \(origin)")
@@ -11,6 +12,10 @@ extension Report {
         for (old, new) in matched(lineups, later.lineups, by: \.key) {
             guard let either = new ?? old else { continue }
             let pairs = matched(old?.contenders ?? [], new?.contenders ?? [], by: \.id)
+            if remoteHost != nil && old != nil || later.remoteHost != nil && new != nil {
+                document.add(either.heading, header: ["Time"] + header, rows: pairs.flatMap(timeRows))
+                continue
+            }
             document.add(
                 either.heading, header: ["Ratio to the floor"] + header + [""],
                 rows: pairs.dropFirst().flatMap(rows))
@@ -25,6 +30,7 @@ extension Report {
                     [figure.name] + change(from: old?.value, to: new?.value) { $0.brief(figure.unit) }
                 }
             })
+        if isQuick || later.isQuick { document.add("A quick run is too short to show a gain or a loss.") }
         if machine.description != later.machine.description {
             document.add("The machines differ, so a change need not come from the host.")
         }
@@ -43,6 +49,16 @@ private func rows(_ old: Timing?, _ new: Timing?) -> [[String]] {
         return ["\(name), \(percentile.rawValue)"]
             + change(from: old?.ratio[percentile], to: new?.ratio[percentile], \.times)
             + [isNoise ? "the runs overlap" : ""]
+    }
+}
+
+private func timeRows(_ old: Timing?, _ new: Timing?) -> [[String]] {
+    guard let name = (new ?? old)?.name else { return [] }
+    return Percentile.allCases.map { percentile in
+        ["\(name), \(percentile.rawValue)"]
+            + change(from: old?.microseconds[percentile], to: new?.microseconds[percentile]) {
+                ($0 / 1000).fixed(3) + " ms"
+            }
     }
 }
 

@@ -4,6 +4,7 @@ import Basics
 /// `id`, so new measurements need no new format. A field that is added must be optional.
 package struct Report: Codable, Equatable, Sendable {
     package static let currentFormat = 1
+    package static let usualRuns = 5
 
     package var format = currentFormat
     /// Of the measured host, or with a `remoteHost` of the benchmark.
@@ -14,6 +15,10 @@ package struct Report: Codable, Equatable, Sendable {
     package var guest: Machine?
     /// The other machine, if round trips to a host there were measured.
     package var remoteHost: String?
+    /// Its name and transport, if the dashboard saved a phone's round trips. The machine is then unknown.
+    package var phone: String?
+    /// Whether it had fewer runs or samples than the method asks. Version 0.1.0 does not say.
+    package var quick: Bool? = false
     package var lineups: [Lineup] = []
     package var figures: [Figure] = []
     /// What was left out, and why.
@@ -55,8 +60,11 @@ package struct Report: Codable, Equatable, Sendable {
         if !notes.contains(text) { notes.append(text) }
     }
 
+    package var isQuick: Bool { quick ?? lineups.contains { !$0.emulated && $0.runs < Self.usualRuns } }
+
     /// What falls short of a required target.
     package var misses: [String] {
+        if isQuick { return [] }
         let slow = lineups.flatMap { lineup in
             lineup.contenders.flatMap { timing in
                 timing.checks.filter { $0.verdict == .missed }.map { "\(lineup.heading): \($0.name)" }

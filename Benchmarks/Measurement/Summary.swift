@@ -10,27 +10,31 @@ extension Report {
 
     package var summary: Document {
         var document = Document()
-        document.add("\(origin). Load before the run: \(machine.load.fixed(2)).")
+        document.add(origin + (phone == nil ? ". Load before the run: \(machine.load.fixed(2))." : "."))
+        if isQuick { document.add("This run is too short for figures worth keeping, and gets no verdicts.") }
         for lineup in lineups {
             let names = Percentile.allCases.map(\.rawValue)
+            let header =
+                ["Contender"] + names.map { "\($0) µs" } + names.map { "\($0) ratio" } + ["p50 by run"]
+            // A contender without a floor has no ratios.
+            let width = lineup.contenders.count > 1 ? header.count : 1 + names.count
             document.add(
                 "\(lineup.heading) (\(lineup.runs) × \(lineup.samples) samples)",
-                header: ["Contender"] + names.map { "\($0) µs" } + names.map { "\($0) ratio" } + [
-                    "p50 by run"
-                ],
-                rows: lineup.contenders.map(\.row))
+                header: Array(header.prefix(width)),
+                rows: lineup.contenders.map { Array($0.row.prefix(width)) })
         }
         document.add(
             "Targets, as ratios to the floor", header: ["Path", "Output"] + Check.header,
             rows: lineups.flatMap { lineup in
-                lineup.contenders.flatMap(\.checks).map { [$0.name, lineup.output] + $0.cells(\.times) }
+                lineup.contenders.flatMap(\.checks).map { [$0.name, lineup.output] + cells(of: $0, \.times) }
             })
         addCells(to: &document)
         document.add(
             "Other figures", header: ["Figure"] + Check.header,
             rows: figures.filter { $0.cell == nil || $0.target != nil }.map { figure in
                 let show: (Double) -> String = { $0.brief(figure.unit) }
-                return [figure.name] + (figure.check?.cells(show) ?? [show(figure.value), "", "", ""])
+                return [figure.name]
+                    + (figure.check.map { cells(of: $0, show) } ?? [show(figure.value), "", "", ""])
             })
         if let guest { document.add("The guest (\(guest.kernel)) is emulated: only its ratios carry over.") }
         for note in notes { document.add(note) }
@@ -38,7 +42,14 @@ extension Report {
         return document
     }
 
-    var origin: String { "\(version) on \(machine), \(date)" }
+    var origin: String {
+        "\(version) \(phone.map { "with \($0)" } ?? "on \(machine)"), \(date)\(isQuick ? " (quick run)" : "")"
+    }
+
+    private func cells(of check: Check, _ show: (Double) -> String) -> [String] {
+        [check.value, check.target.required, check.target.goal].map(show)
+            + [isQuick ? "" : check.verdict.rawValue]
+    }
 
     private func addCells(to document: inout Document) {
         for table in figures.compactMap(\.cell?.table).distinct {
@@ -72,8 +83,4 @@ extension Timing {
 
 extension Check {
     fileprivate static let header = ["Measured", "Required", "Goal", "Verdict"]
-
-    fileprivate func cells(_ show: (Double) -> String) -> [String] {
-        [value, target.required, target.goal].map(show) + [verdict.rawValue]
-    }
 }

@@ -8,7 +8,10 @@ package struct TapLedger {
         let start: Seconds
         var delay: Seconds?
         var isReleased = false
+        var wasPolled = false
     }
+
+    private static let pollRate = 60.0
 
     private var taps: [Tap] = []
 
@@ -18,8 +21,11 @@ package struct TapLedger {
 
     package mutating func observe(_ key: Int, isDown: Bool, at now: Seconds) {
         guard let index = taps.lastIndex(where: { $0.key == key }) else { return }
-        if taps[index].delay != nil {
-            if !isDown { taps[index].isReleased = true }
+        if let delay = taps[index].delay {
+            guard !isDown, !taps[index].isReleased else { return }
+            taps[index].isReleased = true
+            taps[index].wasPolled =
+                Int((taps[index].start + delay) * Self.pollRate) < Int(now * Self.pollRate)
         } else if isDown {
             taps[index].delay = now - taps[index].start
         }
@@ -27,6 +33,8 @@ package struct TapLedger {
 
     /// The taps whose key did not go down and then up.
     package var lost: Int { taps.count { !$0.isReleased } }
+    /// Those, and the taps that began and ended between two polls of a game.
+    package var unseen: Int { taps.count { !$0.wasPolled } }
     /// Of the presses that arrived.
     package var delays: [Seconds] { taps.compactMap(\.delay) }
 }

@@ -14,6 +14,7 @@ final class Bench {
         workspace = try Workspace()
         processors = try Processors()
         report = try Report(here: Child([plan.tiltwire, "--version"], in: workspace).finish().trimmed)
+        report.quick = plan.isShort
     }
 
     func run() throws -> Report {

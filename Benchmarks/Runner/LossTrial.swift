@@ -76,6 +76,9 @@ enum LossTrial: String {
                     unit: unit, target: target, cell: cell))
         }
         add("taps", "Taps lost of \(taps)", Double(ledger.lost), target: self == .dtls ? .zero : nil)
+        add(
+            "unseen", "Taps of \(taps) that a 60 Hz poller missed", Double(ledger.unseen),
+            target: self == .dtls ? .zero : nil)
         guard !ledger.delays.isEmpty else { return }
         add(
             "delay", "p99 delay of the presses that arrived", Distribution(ledger.delays)[99] * 1000,

@@ -2,6 +2,7 @@ import Arguments
 import Basics
 import FoundationEssentials
 import Glibc
+import Measurement
 
 enum Output: String, CaseIterable, Sendable {
     case fifo
@@ -30,6 +31,8 @@ struct Plan {
     let samples: Int
     let runs: Int
     let isQuick: Bool
+    /// Whether it has less than the method asks, by --quick or otherwise.
+    let isShort: Bool
     let ownPath: String
     let tiltwire: String
     let guest: String?
@@ -37,7 +40,7 @@ struct Plan {
     init(_ invocation: Invocation) throws {
         isQuick = invocation.has("--quick")
         output = try invocation.choice("--output")
-        (samples, runs) = try Self.size(invocation, usualSamples: 3000)
+        (samples, runs, isShort) = try Self.size(invocation, usualSamples: 3000)
         let chosen = try invocation.value("--only", expected: "some of \(Section.names)") { list in
             let names = Set(list.split(separator: ",").map(\.trimmed))
             let known = Section.all.filter { names.contains($0.name) }
@@ -54,12 +57,15 @@ struct Plan {
         guest = try invocation.text("--guest").map { try Self.program($0, option: "--guest") }
     }
 
-    static func size(_ invocation: Invocation, usualSamples: Int) throws -> (samples: Int, runs: Int) {
+    static func size(_ invocation: Invocation, usualSamples: Int) throws -> (
+        samples: Int, runs: Int, isShort: Bool
+    ) {
         let isQuick = invocation.has("--quick")
-        return (
-            try invocation.integer("--samples", in: 10...1_000_000) ?? (isQuick ? 50 : usualSamples),
-            try invocation.integer("--runs", in: 1...100) ?? (isQuick ? 1 : 5)
-        )
+        let samples = try invocation.integer("--samples", in: 10...1_000_000) ?? (isQuick ? 50 : usualSamples)
+        let runs = try invocation.integer("--runs", in: 1...100) ?? (isQuick ? 1 : Report.usualRuns)
+        let isShort = isQuick || samples < usualSamples || runs < Report.usualRuns
+        if isShort, invocation.has("--check") { throw Failure.noVerdicts }
+        return (samples, runs, isShort)
     }
 
     /// Children start in another folder, so they need absolute paths.

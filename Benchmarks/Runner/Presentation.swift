@@ -32,6 +32,7 @@ struct Presentation {
     }
 
     func present(_ report: Report) throws {
+        if invocation.has("--check"), report.isQuick { throw Failure.noVerdicts }
         let json = try JSON.text(report)
         let shown = invocation.has("--json") ? json : report.summary.rendered(for: invocation)
         let printing = Result { try Console.result(shown) }
@@ -69,6 +70,12 @@ let compareCommand = Subcommand(
 ) { invocation in
     let reports = try invocation.operands.map(Report.init(savedAt:))
     try Console.result(reports[0].compared(with: reports[1]).rendered(for: invocation))
+}
+
+extension Failure {
+    static let noVerdicts = Failure(
+        .badArguments,
+        "A quick run gets no verdicts. Drop --check, or measure with the usual runs and samples.")
 }
 
 extension Document {

@@ -13,6 +13,7 @@ struct RoundTripTrial {
     private let link: PairingLink
     private let samples: Int
     private let runs: Int
+    private let isShort: Bool
 
     /// Nil without `--link`.
     init?(_ invocation: Invocation) throws {
@@ -21,11 +22,12 @@ struct RoundTripTrial {
             throw Failure(.badArguments, "--link measures a host that is already running. Drop \(misfit).")
         }
         link = try PairingLink(text)
-        (samples, runs) = try Plan.size(invocation, usualSamples: 500)
+        (samples, runs, isShort) = try Plan.size(invocation, usualSamples: 500)
     }
 
     func run() throws -> Report {
         var report = try Report(here: "tiltwire-bench \(Product.version)")
+        report.quick = isShort
         let database = try Database(in: .current)
         let route = Route(
             to: try link.host.resolve(before: uptime() + 3), named: "\(link.host)", link: link,

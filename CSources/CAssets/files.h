@@ -11,6 +11,8 @@ FILE_NAMED("dashboard/invitation.js")
 #embed "../../Sources/Pages/dashboard/invitation.js"
 FILE_NAMED("dashboard/latency-plot.js")
 #embed "../../Sources/Pages/dashboard/latency-plot.js"
+FILE_NAMED("dashboard/link-test.js")
+#embed "../../Sources/Pages/dashboard/link-test.js"
 FILE_NAMED("dashboard/player-card.js")
 #embed "../../Sources/Pages/dashboard/player-card.js"
 FILE_NAMED("editor/action-picker.js")
@@ -71,6 +73,8 @@ FILE_NAMED("services/services-audio.js")
 #embed "../../Sources/Pages/services/services-audio.js"
 FILE_NAMED("services/services-handlers.js")
 #embed "../../Sources/Pages/services/services-handlers.js"
+FILE_NAMED("services/services-measure.js")
+#embed "../../Sources/Pages/services/services-measure.js"
 FILE_NAMED("services/services-sheet.js")
 #embed "../../Sources/Pages/services/services-sheet.js"
 FILE_NAMED("services/services.css")

@@ -58,6 +58,9 @@ extension PhoneTasks {
             offer(
                 on: phones, "record", VoiceRecording.self, takes: ["[seconds]"], timeout: 60,
                 "Record on a phone, and play it back there"),
+            offer(
+                on: phones, "measure", RoundTrips.self, takes: ["[seconds]"], timeout: 10,
+                "Time the frames of a phone that is playing"),
             Command(
                 "phone.reply", right: nil, summary: "Answer a task that the calling page was sent",
                 takes: ["id", "[result]", "[error]"]

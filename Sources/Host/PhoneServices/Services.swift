@@ -117,6 +117,29 @@ struct VoiceRecording: PhoneService {
     }
 }
 
+struct RoundTrips: PhoneService {
+    struct Reply: Codable {
+        /// All that were sent.
+        let frames: Int
+        /// Of those that were answered.
+        let roundTripsMs: [Double]
+        /// Samples a second.
+        let sensorRate: Double
+    }
+
+    var seconds: Seconds?
+
+    /// The last answers are waited for.
+    var duration: Seconds { (seconds ?? 0) + 1 }
+
+    mutating func complete() throws(Failure) { seconds = try length(seconds ?? 10, for: "seconds", upTo: 30) }
+
+    func accepts(_ reply: Reply) -> Bool {
+        !reply.roundTripsMs.isEmpty && reply.roundTripsMs.count <= reply.frames && reply.sensorRate >= 0
+            && reply.roundTripsMs.allSatisfy((0...60_000).contains)
+    }
+}
+
 func length(_ given: Seconds, for field: String, upTo limit: Seconds) throws(Failure) -> Seconds {
     guard (1...limit).contains(given) else {
         throw Failure(.badArguments, "The field '\(field)' takes 1 to \(Int(limit)) seconds, not \(given).")

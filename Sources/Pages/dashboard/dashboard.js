@@ -39,7 +39,7 @@ const devices = new ViewList(
 const players = new ViewList(
   byId("players"),
   (/** @type {PlayerStatus} */ player) => player.id,
-  () => new PlayerCard(profileNamed)
+  () => new PlayerCard(host, profileNamed)
 );
 const controller = new Controller(byId("controller"), "button");
 const profiles = new ProfilePanel(host, controller, { isDashboard: true, draw: (profile) => controller.draw(profile) });

@@ -4,6 +4,7 @@ import { Controller } from "../shared/controller.js";
 import { element, setText } from "../shared/dom.js";
 import { LatencyPlot } from "./latency-plot.js";
 import { percent, transportName } from "../shared/widgets.js";
+import { LinkTest } from "./link-test.js";
 
 /**
  * @typedef {object} PlayerStatus
@@ -12,6 +13,7 @@ import { percent, transportName } from "../shared/widgets.js";
  * @property {string} name
  * @property {string} address
  * @property {string} transport
+ * @property {string} [device]
  * @property {string} profile
  * @property {number} [gamepad]
  * @property {number} packetRate
@@ -25,8 +27,11 @@ import { percent, transportName } from "../shared/widgets.js";
 const ANGLES = /** @type {const} */ (["yaw", "pitch", "roll"]);
 
 export class PlayerCard {
-  /** @param {(name: string) => import("../shared/host.js").Profile | null} profile */
-  constructor(profile) {
+  /**
+   * @param {import("../shared/host.js").Host} host
+   * @param {(name: string) => import("../shared/host.js").Profile | null} profile
+   */
+  constructor(host, profile) {
     this.profile = profile;
     this.name = element("h2");
     this.number = element("span", { class: "badge", "data-tone": "good" });
@@ -35,6 +40,7 @@ export class PlayerCard {
     this.model = element("i");
     this.angles = ANGLES.map((angle) => element("dd", { "data-angle": angle }));
     this.plot = new LatencyPlot();
+    this.test = new LinkTest(host);
     this.facts = element("p", { class: "hint" });
 
     const readings = ANGLES.map((angle, i) => element("div", {}, element("dt", {}, angle), this.angles[i]));
@@ -42,7 +48,7 @@ export class PlayerCard {
     const attitude = element("div", { class: "attitude" }, model, element("dl", {}, ...readings));
     const header = element("header", {}, this.name, this.number, this.transport);
     this.root = element("section", { class: "card player" });
-    this.root.append(header, this.mirror.root, attitude, this.plot.root, this.facts);
+    this.root.append(header, this.mirror.root, attitude, this.plot.root, this.facts, this.test.root);
   }
 
   /** @param {PlayerStatus} player */
@@ -62,6 +68,7 @@ export class PlayerCard {
     // The page's y points down, which reverses the turns about the other two axes.
     const { yaw, pitch, roll } = attitude || { yaw: 0, pitch: 0, roll: 0 };
     this.model.style.transform = `rotateX(50deg) rotateZ(${-yaw}rad) rotateX(${-pitch}rad) rotateY(${roll}rad)`;
+    this.test.update(player, transportName(player.transport));
     this.plot.add(player.roundTripMs, performance.now());
   }
 }

@@ -13,7 +13,7 @@ const host = new Host();
 const connection = new Connection(host, "device.get");
 const play = new PlayScreen(connection, showConnection);
 new GarageScreen(connection);
-offerServices(connection, () => play.fingers.liftAll());
+offerServices(connection, () => play.fingers.liftAll(), play.player.session);
 
 /** @type {Screen} */
 let screen = "loading";

@@ -1,12 +1,13 @@
 // What the host can ask of this phone: a handler for each of its `phone.*` services.
 import { element, messageOf } from "../shared/dom.js";
 import { record, sound } from "./services-audio.js";
+import { measure } from "./services-measure.js";
 import { ServiceError, Sheet } from "./services-sheet.js";
 
 /** @typedef {import("./services-sheet.js").RunningTask} RunningTask */
 
 /** @type {Record<string, (given: any, task: RunningTask) => Promise<object>>} */
-export const HANDLERS = { vibrate, sound, location: locate, pick, record };
+export const HANDLERS = { vibrate, sound, location: locate, pick, record, measure };
 
 /** In milliseconds. An older position is passed over. */
 const FRESH = 4000;

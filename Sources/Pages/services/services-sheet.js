@@ -5,6 +5,7 @@ import { element, setChildren } from "../shared/dom.js";
  * @typedef {object} RunningTask What every handler is given beside its arguments.
  * @property {AbortSignal} signal Fires when the host no longer waits.
  * @property {() => void} letGo
+ * @property {import("../shared/session.js").Session} session
  */
 
 /** A thumb that was hammering a control must not agree to what appears beneath it. */

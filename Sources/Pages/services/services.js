@@ -8,8 +8,9 @@ const PHONE_PATIENCE = 185000;
 /**
  * @param {import("../shared/connection.js").Connection} connection
  * @param {() => void} letGo Releases every control, before something covers them.
+ * @param {import("../shared/session.js").Session} session
  */
-export function offerServices(connection, letGo) {
+export function offerServices(connection, letGo, session) {
   /** @type {Map<string, AbortController>} */
   const open = new Map();
 
@@ -24,7 +25,7 @@ export function offerServices(connection, letGo) {
     const abort = new AbortController();
     open.set(id, abort);
     const reply = await import("./services-handlers.js").then(
-      ({ serve }) => serve(service, given, { signal: abort.signal, letGo }),
+      ({ serve }) => serve(service, given, { signal: abort.signal, letGo, session }),
       () => ({ error: { code: "failed", message: "The phone could not load its services. Reload its page." } })
     );
     open.delete(id);

@@ -34,6 +34,8 @@ export class Session {
     this.provenAt = 0;
     /** @type {{time: number, at: number} | null} What the host's clock read, and when the page heard of it. */
     this.told = null;
+    /** @type {Record<"sent" | "answered", (sequence: number, now: number) => void> | null} Told of every frame. */
+    this.observer = null;
   }
 
   /**
@@ -88,6 +90,7 @@ export class Session {
   nextFrame(now) {
     this.expire(now);
     this.unanswered.set(++this.sequence, now);
+    if (this.observer) this.observer.sent(this.sequence, now);
     return {
       client: this.client,
       session: this.id,
@@ -110,6 +113,7 @@ export class Session {
    */
   acknowledge(ack, now) {
     this.expire(now);
+    if (this.observer && ack.client === this.client) this.observer.answered(ack.sequence, now);
     const sentAt = this.unanswered.get(ack.sequence);
     if (ack.client !== this.client || sentAt === undefined) return false;
     for (const sequence of this.unanswered.keys()) {

@@ -97,12 +97,15 @@ def test_an_installed_copy_measures_saves_draws_and_compares(tmp_path, scratch):
     labels = [element.text for element in ElementTree.parse(tmp_path / "run.svg").iter()]
     assert "Tiltwire, classic UDP" in labels
     assert "Wi-Fi" in result.stdout
+    assert report["quick"] and "(quick run)" in result.stdout
+    assert " met" not in result.stdout and "MISSED" not in result.stdout
+    assert bench("show", saved, "--check").returncode == 2
     assert bench("show", saved).stdout == result.stdout
     assert "| Writes to the output per packet, classic UDP | 1 |" in bench("show", saved, "--markdown").stdout
 
     figures["writes.classic"]["value"] = 3
     worse = tmp_path / "worse.json"
-    worse.write_text(json.dumps(report))
+    worse.write_text(json.dumps(report | {"quick": False}))
     assert "classic UDP | 1 | 3 | +200.0% |" in bench("compare", saved, worse, "--markdown").stdout
     checked = bench("show", worse, "--check")
     assert checked.returncode == 1
@@ -153,12 +156,15 @@ def test_a_host_that_keeps_waking_is_caught(tmp_path):
     everything = os.sched_getaffinity(0)
     os.sched_setaffinity(0, one)
     try:
-        running = Program([BENCH, "--quick", "--only", "idle", "--check", "--tiltwire", spinning], os.environ)
+        running = Program([BENCH, "--quick", "--only", "idle", "--json", "--tiltwire", spinning], os.environ)
         wait_for(lambda: running.process.poll() is not None, "the benchmark")
     finally:
         os.sched_setaffinity(0, everything)
-    assert running.wait() == 1
-    assert "Missed: Wake-ups" in running.log
+    assert running.wait() == 0
+    (saved := tmp_path / "run.json").write_text(json.dumps(json.loads(running.output) | {"quick": False}))
+    checked = bench("show", saved, "--check")
+    assert checked.returncode == 1
+    assert "Missed: Wake-ups" in checked.stderr
 
 
 @pytest.mark.parametrize(
@@ -167,6 +173,8 @@ def test_a_host_that_keeps_waking_is_caught(tmp_path):
         (["--only", "latency,speed"], "some of latency, busy-poll"),
         (["--only", "memory", "--output", "uinput"], "not measured on uinput"),
         (["--samples", "0"], "from 10 to"),
+        (["--runs", "4", "--check"], "gets no verdicts"),
+        (["--samples", "2999", "--check"], "gets no verdicts"),
         (["--tiltwire", "absent"], "Name one with --tiltwire"),
         (["--quick", "--save", "absent/run.json"], "Cannot write absent/run.json"),
         (["--link", "https://127.0.0.1/"], "not a pairing link"),

@@ -65,9 +65,10 @@ def test_repeats_that_wait(house):
         ("phone.vibrate", lambda n: {"ms": n}, 10_000),
         ("phone.pick", lambda n: {"prompt": "é" * n}, 200),
         ("phone.record", lambda n: {"seconds": n}, 30),
+        ("phone.measure", lambda n: {"seconds": n}, 30),
         ("phone.sound", lambda n: {"timeout": n}, 120),
     ],
-    ids=["steps", "a pattern's time", "ms", "prompt", "seconds", "timeout"],
+    ids=["steps", "a pattern's time", "ms", "prompt", "seconds", "measuring", "timeout"],
 )
 def test_a_phone_services_arguments(house, command, make, limit):
     """Good arguments get as far as finding that no phone is there."""

@@ -31,6 +31,7 @@ ATTEMPTS = {
     "pair": [({}, None)],
     "phone.location": [({"device": "1"}, None)],
     "phone.log": [({"message": "Hello"}, "any")],
+    "phone.measure": [({"device": "1"}, None)],
     "phone.pick": [({"device": "1"}, None)],
     "phone.record": [({"device": "1"}, None)],
     "phone.reply": [({"id": "0"}, "any")],

@@ -131,3 +131,36 @@ func aGuestGivesNoVerdictOnAnEncryptedPath(isEncrypted: Bool) {
     let all = lines(report([(1, 1)], figures: figures).summary)
     #expect(Array(all.drop { $0 != rows[0] }.prefix(4)) == rows)
 }
+
+@Test func roundTripsAreComparedByTheirTimes() {
+    var (before, after) = (report([(140, 150)]), report([(21450, 21450)]))
+    (before.remoteHost, after.remoteHost) = ("10.0.0.1", "10.0.0.1")
+    let shown = lines(before.compared(with: after))
+    #expect(shown.contains("| Host, p50 | 0.150 ms | 21.450 ms | +14200.0% |"))
+    #expect(shown.contains("| Floor, p99 | 0.140 ms | 21.450 ms | +15221.4% |"))
+    #expect(!shown.contains { $0.contains("-6.7%") })
+}
+
+/// Version 0.1.0 saved no mark, so there the number of runs tells.
+@Test(arguments: [true, nil])
+func aQuickRunIsMarkedAndGetsNoVerdicts(mark: Bool?) {
+    var quick = report([(10, 20)], figures: [Figure("a", "Allocations", 0, target: .zero)])
+    quick.quick = mark
+    let shown = lines(quick.summary)
+    #expect(shown[0].contains("(quick run)"))
+    #expect(shown.contains("| Host, p50 | FIFO | 2.00× | 1.30× | 1.10× |  |"))
+    #expect(shown.contains("| Allocations | 0 | 0 | 0 |  |"))
+    #expect(quick.misses.isEmpty)
+    #expect(lines(report([(10, 30)]).compared(with: quick)).contains { $0.hasPrefix("A quick run") })
+}
+
+@Test func aTapBetweenTwoPollsIsUnseen() {
+    var ledger = TapLedger()
+    for (key, down, up) in [(1, 1.001, 1.016), (2, 2.016, 2.017)] {
+        ledger.press(key, at: down)
+        ledger.observe(key, isDown: true, at: down)
+        ledger.observe(key, isDown: false, at: up)
+    }
+    ledger.press(3, at: 3)
+    #expect([ledger.lost, ledger.unseen] == [1, 2])
+}
