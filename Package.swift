@@ -143,8 +143,8 @@ let package = Package(
         .executableTarget(
             name: "tiltwire-bench",
             dependencies: [
-                "AimQuality", "Arguments", "Basics", "CEvdev", "Connections", "CProbe", "DTLS", "Measurement",
-                "Motion", "Posix", "Store", "Wire",
+                "AimQuality", "Arguments", "Basics", "CEvdev", "Connections", "COpenSSL", "CProbe", "DTLS",
+                "Measurement", "Motion", "Posix", "Store", "WebRTC", "Wire",
             ], path: "Benchmarks/Runner", swiftSettings: strictSwift),
 
         module("Tests/Support/Seeded"),

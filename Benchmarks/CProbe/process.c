@@ -88,6 +88,16 @@ int process_processors(int *list, int capacity) {
     return count;
 }
 
+int process_set_real_time(bool is_on) {
+    int policy = (is_on ? SCHED_FIFO : SCHED_OTHER) | SCHED_RESET_ON_FORK;
+    return sched_setscheduler(0, policy, &(struct sched_param){.sched_priority = is_on}) < 0 ? -errno : 0;
+}
+
+bool process_is_real_time(int thread) {
+    int policy = sched_getscheduler(thread) & ~SCHED_RESET_ON_FORK;
+    return policy == SCHED_FIFO || policy == SCHED_RR;
+}
+
 int process_pin(const int *list, int count) {
     cpu_set_t allowed;
     CPU_ZERO(&allowed);

@@ -50,5 +50,5 @@ extension Double {
     var brief: String { fixed(self == rounded() || self >= 100 ? 0 : self >= 1 ? 1 : self >= 0.1 ? 2 : 4) }
     var times: String { fixed(2) + "×" }
 
-    func brief(_ unit: String) -> String { unit.isEmpty ? brief : "\(brief) \(unit)" }
+    func brief(_ unit: String) -> String { unit.isEmpty ? brief : unit == "×" ? times : "\(brief) \(unit)" }
 }

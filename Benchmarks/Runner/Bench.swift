@@ -54,6 +54,7 @@ final class Bench {
         try Child(command, in: workspace, variables: ["IN_VM_TIMEOUT": limit.fixed(0)]).finish(
             within: 2 * limit)
         report.add(
-            emulated: try Report(savedAt: saved), encrypted: [Transport.webSocket.id, Transport.dtls.id])
+            emulated: try Report(savedAt: saved),
+            encrypted: [Transport.webSocket.id, Transport.dtls.id, Transport.channel.id])
     }
 }

@@ -23,6 +23,9 @@ struct Plan {
         Option(
             "--guest", "PROGRAM", help: "Runs a command where uinput works, if it does not here",
             repeats: true),
+        Option(
+            "--browser", "PROGRAM", help: "Measures the parts that need Chromium: Benchmarks/Browser/run",
+            repeats: true),
     ]
 
     let sections: [Section]
@@ -36,6 +39,7 @@ struct Plan {
     let ownPath: String
     let tiltwire: String
     let guest: String?
+    let browser: String?
 
     init(_ invocation: Invocation) throws {
         isQuick = invocation.has("--quick")
@@ -55,6 +59,7 @@ struct Plan {
         let sibling = URL(filePath: ownPath).deletingLastPathComponent().appending(path: "tiltwire").path
         tiltwire = try Self.program(invocation.text("--tiltwire") ?? sibling, option: "--tiltwire")
         guest = try invocation.text("--guest").map { try Self.program($0, option: "--guest") }
+        browser = try invocation.text("--browser").map { try Self.program($0, option: "--browser") }
     }
 
     static func size(_ invocation: Invocation, usualSamples: Int) throws -> (

@@ -1,7 +1,8 @@
 /// A part of the benchmark. To add one, write it in Sections and list it here.
 struct Section: Sendable {
     static let all: [Section] = [
-        .latency, .busyPoll, .handshakes, .throughput, .parser, .counts, .memory, .idle, .loss, .scale, .aim,
+        .latency, .busyPoll, .normalPriority, .across, .busy, .handshakes, .throughput, .parser, .counts,
+        .memory, .idle, .loss, .pageLoss, .reopen, .scale, .pages, .profileSwitch, .aim,
     ]
     static let names = all.map(\.name).joined(separator: ", ")
 

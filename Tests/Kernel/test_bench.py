@@ -17,5 +17,6 @@ def test_every_contender_is_timed_on_uinput():
         "classic",
         "websocket",
         "dtls",
+        "webrtc",
         "python",
     ]

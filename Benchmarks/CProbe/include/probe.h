@@ -1,6 +1,7 @@
 // The benchmark's C side. Functions that can fail return a negative errno. None closes a descriptor it is given.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,6 +31,10 @@ int process_spawn(char *const *words, char *const *variables, const char *folder
 
 // Lists the processors that the calling thread may use, and returns their number.
 int process_processors(int *list, int capacity);
+
+// Gives the calling thread the lowest real-time priority, which what it starts does not inherit, or takes it away.
+int process_set_real_time(bool is_on);
+bool process_is_real_time(int thread);
 
 // Confines the calling thread to these processors.
 int process_pin(const int *list, int count);

@@ -1,10 +1,10 @@
 import Basics
 import CEvdev
-import Glibc
 import Posix
 import Wire
 
-/// Players who take turns at a steady rate. Each frame moves a stick, and every tenth presses or releases A.
+/// Players who take turns at a steady rate. Each frame moves a stick, and A goes down or up every 40 ms,
+/// which is longer than the host would hold either back.
 final class Crowd {
     /// Frames a second, of all players together.
     static let rate = 4000.0
@@ -30,9 +30,15 @@ final class Crowd {
         var times: [Double] = []
         for index in 0..<frames where uptime() < begun + 0.15 || index == 0 {
             let (player, start) = try send(at: begun + Double(index) / Self.rate)
-            let events = try server.takeEvents(until: start + Child.patience)
+            var events: [input_event] = []
+            // An edge that the host held back may come at any time, and must not stop the clock.
+            while !events.contains(where: { $0.type == EV_ABS || !(player is FramePlayer) }) {
+                events += try server.takeEvents(until: start + Child.patience)
+                guard uptime() < start + Child.patience else {
+                    throw server.child.failure("made no event of a frame")
+                }
+            }
             let elapsed = uptime() - start
-            guard !events.isEmpty else { throw server.child.failure("made no event of a frame") }
 
             try (player as? FramePlayer)?.takeAnswer()
             count(try events + server.takeEvents())
@@ -50,7 +56,7 @@ final class Crowd {
             if index.isMultiple(of: members.count) { count(try server.takeEvents()) }
         }
         let spent = try server.child.processorTime() - spentBefore
-        while case let events = try server.takeEvents(until: uptime() + 0.1), !events.isEmpty {
+        while case let events = try server.takeEvents(until: uptime() + 0.3), !events.isEmpty {
             count(events)
         }
         return spent / Double(frames)
@@ -71,8 +77,9 @@ final class Crowd {
     private func count(_ events: [input_event]) { edgesSeen += events.count { $0.type == EV_KEY } }
 
     private func nextPacket(of player: any Player, step: Int) throws -> [UInt8] {
-        let isDown = (step / 10).isMultiple(of: 2)
-        let edges = step.isMultiple(of: 10) ? [Frame.Edge(control: Self.button, isDown: isDown)] : []
+        let period = Int(Self.rate * 0.04) / members.count
+        let isDown = (step / period).isMultiple(of: 2)
+        let edges = step.isMultiple(of: period) ? [Frame.Edge(control: Self.button, isDown: isDown)] : []
         edgesSent += edges.count
         guard let player = player as? FramePlayer else {
             let tilt = ClassicPacket.rotation(roll: 0.05 * Double(step % 10 + 1), pitch: 0, yaw: 0)
@@ -80,16 +87,5 @@ final class Crowd {
         }
         let axis = Frame.Axis(control: Self.stick, x: step.isMultiple(of: 2) ? 20000 : -20000, y: 0)
         return try player.nextPacket(axes: [axis], held: isDown ? [Self.button] : [], edges: edges)
-    }
-}
-
-extension Child {
-    /// Of all its threads, in the kernel too.
-    fileprivate func processorTime() throws(Failure) -> Seconds {
-        var (clock, time) = (clockid_t(), timespec())
-        guard clock_getcpuclockid(pid, &clock) == 0, clock_gettime(clock, &time) == 0 else {
-            throw failure("has no processor clock")
-        }
-        return Seconds(time.tv_sec) + Seconds(time.tv_nsec) / 1e9
     }
 }

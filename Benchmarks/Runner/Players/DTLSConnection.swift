@@ -40,20 +40,29 @@ final class DTLSConnection: FrameConnection {
     /// The host puts each message into a datagram of its own.
     func nextMessage() -> [UInt8]? {
         var message: [UInt8]?
-        withUnsafeTemporaryAllocation(byteCount: SecureConnection.longestDatagram, alignment: 1) { buffer in
-            while message == nil, let datagram = path.receive() {
-                datagram.withUnsafeBytes {
-                    connection.feed($0)
-                    while let bytes = connection.read(into: buffer) { message = Array(bytes) }
-                }
-                flush()
-            }
+        while message == nil, let datagram = path.receive() {
+            message = connection.messages(in: datagram).last
+            flush()
         }
         return message
     }
 
     private func flush() {
         if let datagram = connection.takeOutput() { path.send(Array(datagram)) }
+    }
+}
+
+extension SecureConnection {
+    /// Also advances the handshake.
+    func messages(in datagram: [UInt8]) -> [[UInt8]] {
+        var messages: [[UInt8]] = []
+        withUnsafeTemporaryAllocation(byteCount: Self.longestDatagram, alignment: 1) { buffer in
+            datagram.withUnsafeBytes {
+                feed($0)
+                while let bytes = read(into: buffer) { messages.append(Array(bytes)) }
+            }
+        }
+        return messages
     }
 }
 

@@ -23,15 +23,33 @@ final class FramePlayer: Player {
 
     func nextPacket() throws -> [UInt8] { try nextPacket(axes: [], held: [], edges: []) }
 
-    /// Each edge is sent once, so one that the host passes over stays lost.
+    /// Each edge is sent once, so one that the host passes over stays lost. The rates are zero, as at the end of a
+    /// turn: with others the host would go on moving between frames, and such a report could stop a clock early.
     func nextPacket(axes: [Frame.Axis], held: [UInt8], edges: [Frame.Edge]) throws -> [UInt8] {
+        frame.sensorTime += 16_667
+        point(at: Attitude.sweep[Int(frame.sequence + 1) % Attitude.sweep.count], rates: .zero)
+        return try seal(axes: axes, held: held, edges: edges)
+    }
+
+    /// A hand that circles once in two seconds, at up to 54°/s, with the rates to match.
+    func nextPacket(swayingAt time: Seconds, phase: Double) throws -> [UInt8] {
+        let (angle, reach) = (Double.pi * time + phase, SIMD2(0.1, 0.3))
+        frame.sensorTime = UInt64(time * 1e6)
+        point(
+            at: Attitude(roll: 0, pitch: reach.x * cos(angle), yaw: reach.y * sin(angle)),
+            rates: Double.pi * SIMD3(-reach.x * sin(angle), 0, reach.y * cos(angle)))
+        return try seal(axes: [], held: [], edges: [])
+    }
+
+    private func point(at attitude: Attitude, rates: SIMD3<Double>) {
+        frame.attitude = attitude.quaternion
+        frame.gyro = Frame.Gyro(
+            rates: SIMD3<Float>(rates), sum: SIMD3(attitude.pitch, attitude.roll, attitude.yaw))
+    }
+
+    private func seal(axes: [Frame.Axis], held: [UInt8], edges: [Frame.Edge]) throws -> [UInt8] {
         try takeAnswer()
         frame.sequence += 1
-        frame.sensorTime += 16_667
-        let attitude = Attitude.sweep[Int(frame.sequence) % Attitude.sweep.count]
-        let turned = SIMD3(attitude.pitch, attitude.roll, attitude.yaw)
-        frame.attitude = attitude.quaternion
-        frame.gyro = Frame.Gyro(rates: SIMD3<Float>((turned - (frame.gyro?.sum ?? turned)) * 60), sum: turned)
         awaitsAnswer = true
         defer { frame.firstEdge += UInt32(edges.count) }
         return try connection.seal(frame.bytes(axes: axes, held: held, edges: edges))
@@ -42,7 +60,7 @@ final class FramePlayer: Player {
         try socket.write(nextPacket())
     }
 
-    /// Once it returns, all the events of the last frame are written.
+    /// Once it returns, the host has taken the last frame.
     func takeAnswer() throws {
         guard awaitsAnswer else { return }
         awaitsAnswer = false
@@ -62,6 +80,13 @@ extension Transport {
         let invitation = try Invitation(from: server)
         let webSocket = try WebSocket(port: invitation.port, cookie: invitation.redeem())
         return { try FramePlayer(webSocket) }
+    }
+
+    static let channel = Transport(id: "webrtc", name: "the data channel") { server in
+        let invitation = try Invitation(from: server)
+        let cookie = try invitation.redeem()
+        let events = try WebSocket(port: invitation.port, cookie: cookie)
+        return { try FramePlayer(DataChannel(port: invitation.port, cookie: cookie, beside: events)) }
     }
 
     static let dtls = Transport(id: "dtls", name: "DTLS") { server in

@@ -24,10 +24,7 @@ struct Invitation {
 
     /// Pairs as a browser does, and returns the cookie.
     func redeem() throws -> String {
-        let body = try JSON.bytes(["secret": secret])
-        let head = try TLSConnection(port: port).request(
-            "POST /pair", headers: ["Content-Type: application/json", "Content-Length: \(body.count)"],
-            body: body, expecting: 200)
+        let head = try TLSConnection(port: port).post("/pair", ["secret": secret]).head
         guard let cookie = head.field("Set-Cookie") else { throw Failure(.failed, "Pairing gave no cookie.") }
         return String(cookie.prefix { $0 != ";" })
     }

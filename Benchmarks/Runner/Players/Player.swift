@@ -12,7 +12,7 @@ protocol Player {
 
 /// A way into the host. To add one, write its player and list it in `all`.
 struct Transport: Sendable {
-    static let all: [Transport] = [.classic, .webSocket, .dtls]
+    static let all: [Transport] = [.classic, .webSocket, .dtls, .channel]
 
     let id: String
     let name: String

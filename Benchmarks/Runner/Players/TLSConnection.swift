@@ -51,6 +51,18 @@ final class TLSConnection {
         return unread.removeFirst()
     }
 
+    func post(_ path: String, _ fields: [String: String], headers: [String] = []) throws -> (
+        head: String, body: [UInt8]
+    ) {
+        let body = try JSON.bytes(fields)
+        let head = try request(
+            "POST \(path)",
+            headers: headers + ["Content-Type: application/json", "Content-Length: \(body.count)"],
+            body: body, expecting: 200)
+        let length = head.field("Content-Length").flatMap { Int($0) } ?? 0
+        return (head, try (0..<length).map { _ in try readByte() })
+    }
+
     /// Returns the head of the answer, in lines that end with a line feed alone.
     func request(_ action: String, headers: [String], body: [UInt8] = [], expecting status: Int) throws
         -> String

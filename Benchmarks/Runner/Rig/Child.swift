@@ -71,12 +71,25 @@ final class Child {
 
     func resume() { kill(pid, SIGCONT) }
 
+    /// Of all its threads, in the kernel too.
+    func processorTime() throws(Failure) -> Seconds {
+        var (clock, time) = (clockid_t(), timespec())
+        guard clock_getcpuclockid(pid, &clock) == 0, clock_gettime(clock, &time) == 0 else {
+            throw failure("has no processor clock")
+        }
+        return Seconds(time.tv_sec) + Seconds(time.tv_nsec) / 1e9
+    }
+
+    var hasRealTimeThread: Bool {
+        entries(of: "/proc/\(pid)/task").compactMap { Int32($0) }.contains { process_is_real_time($0) }
+    }
+
     func failure(_ problem: String) -> Failure {
         let lines = log.split(separator: "\n").suffix(12).map { "\n  " + $0.printable }
         return Failure(.failed, "\(name) \(problem).\(lines.isEmpty ? "" : " It said:")\(lines.joined())")
     }
 
-    private var hasEnded: Bool {
+    var hasEnded: Bool {
         var result: Int32 = 0
         if status == nil, waitpid(pid, &result, WNOHANG) == pid { status = result }
         return status != nil

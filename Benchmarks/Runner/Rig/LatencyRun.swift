@@ -2,11 +2,13 @@ import Measurement
 
 /// A program, and the way that packets reach it.
 struct Contender: Sendable {
-    let entrant: Entrant
-    let program: Program
+    var entrant: Entrant
+    var program: Program
+    var variables: [String: String] = [:]
     var transport = Transport.classic
     /// It would take the processor from the others, so it is stopped except for its own turn.
     var spins = false
+    var asksForRealTime = true
 
     static let floor = Contender(entrant: Entrant("floor", "Floor"), program: .floor, transport: .sessionless)
 }
@@ -22,15 +24,20 @@ final class LatencyRun {
 
     init(_ contenders: [Contender], on bench: Bench, output: Output) throws {
         self.contenders = contenders
-        servers = try contenders.map { try Server($0.program, on: bench, output: output) }
+        servers = try contenders.map {
+            try Server($0.program, on: bench, output: output, variables: $0.variables)
+        }
         players = try zip(contenders, servers).map { try $0.transport.prepare($1) }.map { try $0() }
         for (contender, server) in zip(contenders, servers) where contender.spins { server.child.pause() }
 
         let warmUp = min(bench.plan.samples / 5, 200)
         samples = contenders.map { _ in [] }
         for _ in 0..<warmUp { try round() }
-        samples = contenders.map { _ in [] }
+        _ = takeSamples()
     }
+
+    /// Later samples start afresh.
+    func takeSamples() -> [[Double]] { exchange(&samples, with: contenders.map { _ in [] }) }
 
     /// Takes one sample of each contender.
     func round() throws {
@@ -73,11 +80,21 @@ extension Bench {
                 for _ in 0..<plan.samples { try run.round() }
             }
             try run.checkForStrayReports()
+            if rivals[0].asksForRealTime, !run.servers[1].child.hasRealTimeThread {
+                report.note("The host did not get real-time priority. 'tiltwire doctor' says why.")
+            }
             return run.samples
         }
         report.lineups.append(
             Lineup(id: id, title: title, output: output.name, entrants: contenders.map(\.entrant), runs: runs)
         )
+    }
+
+    /// Keeps the probe from waiting behind the host's other threads and commands, where that is allowed.
+    func withUrgentProbe<Value>(_ work: () throws -> Value) throws -> Value {
+        if Processors.allowRealTime { return try Processors.urgently(work) }
+        report.note("The probe had no real-time priority, so its own waits for a processor count as stalls.")
+        return try work()
     }
 
     /// The processor that contenders do not use. Without one, the report says what had to be left out.

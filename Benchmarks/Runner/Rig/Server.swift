@@ -71,6 +71,11 @@ final class Server {
         try Child([bench.plan.tiltwire] + words, in: bench.workspace, variables: home).finish()
     }
 
+    /// Starts such a command, on the processors of the calling thread.
+    func start(_ words: String...) throws -> Child {
+        try Child([bench.plan.tiltwire] + words, in: bench.workspace, variables: home)
+    }
+
     /// Packet to event, in microseconds.
     @discardableResult
     func time(_ player: some Player) throws -> Double {

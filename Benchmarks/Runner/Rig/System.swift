@@ -50,6 +50,15 @@ struct Processors {
 
     /// Applies to the calling thread.
     static func pin(to list: [Int32]) throws(Errno) { try checked(process_pin(list, Int32(list.count))) }
+
+    /// Runs `work` at real-time priority. It throws without running it if that is not allowed.
+    static func urgently<Value>(_ work: () throws -> Value) throws -> Value {
+        try checked(process_set_real_time(true))
+        defer { process_set_real_time(false) }
+        return try work()
+    }
+
+    static var allowRealTime: Bool { (try? urgently {}) != nil }
 }
 
 extension Report {

@@ -1,31 +1,22 @@
 import Basics
 import CProbe
 import FoundationEssentials
-import Glibc
 import Measurement
 import Posix
 
 extension Section {
     static let counts = Section(name: "counts") { bench, _ in
-        let (source, library) = (bench.workspace.newPath("counter.c"), bench.workspace.newPath("counter.so"))
-        try Descriptor(path: source, flags: O_WRONLY | O_CREAT).write(
-            Array(String(cString: embedded_counter()).utf8))
-        do {
-            let compile = ["cc", "-O2", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", library, source]
-            try Child(compile, in: bench.workspace).finish()
-        } catch {
-            bench.report.note(
-                "Allocations and writes were not counted. That needs a C compiler, such as gcc.")
-            return
-        }
-        for transport in Transport.all { try count(transport, preloading: library, on: bench) }
+        guard
+            let counter = try bench.preload(
+                String(cString: embedded_counter()), for: "allocations and writes")
+        else { return }
+        for transport in Transport.all { try count(transport, with: counter, on: bench) }
     }
 }
 
-private func count(_ transport: Transport, preloading library: String, on bench: Bench) throws {
+private func count(_ transport: Transport, with counter: [String: String], on bench: Bench) throws {
     let file = bench.workspace.newPath("counts")
-    // LD_PRELOAD splits at spaces and colons, which the name within the child's folder cannot have.
-    let variables = ["LD_PRELOAD": "./" + URL(filePath: library).lastPathComponent, "TILTWIRE_COUNTS": file]
+    let variables = counter.merging(["TILTWIRE_COUNTS": file]) { $1 }
     let server = try Server(.tiltwire(), on: bench, variables: variables)
     let players = try transport.players(1, on: server)
 

@@ -12,7 +12,7 @@ extension Section {
             Figure(
                 "scale.processor.floor", "Share of one processor, the floor at 4000 Hz",
                 try processorShare(of: crowd, bench.plan), unit: "%"))
-        for transport in Transport.all { try compareCrowds(on: transport, bench) }
+        for transport in [Transport.classic, .webSocket, .dtls] { try compareCrowds(on: transport, bench) }
     }
 }
 

@@ -5,15 +5,16 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from programs import BIN, TILTWIRE, Program, wait_for
+from programs import BIN, ROOT, TILTWIRE, Program, wait_for
 
 BENCH = BIN / "tiltwire-bench"
-CONTENDERS = ["floor", "classic", "websocket", "dtls", "python"]
+CONTENDERS = ["floor", "classic", "websocket", "dtls", "webrtc", "python"]
 HAS_TWO_PROCESSORS = len(os.sched_getaffinity(0)) > 1
 
 
@@ -79,7 +80,20 @@ def test_an_installed_copy_measures_saves_draws_and_compares(tmp_path, scratch):
             edges = figures[f"scale.edges.{transport}"]
             assert edges["value"] == 0 and "of 0," not in edges["name"]
             assert figures[f"scale.processor.{transport}"]["value"] > 0
-    for transport in "classic", "websocket", "dtls":
+        assert list(by_id(lineups["handshakes.webrtc"]["contenders"])) == ["floor", "webrtc"]
+        assert {"classic.no-yield", "classic.no-realtime.no-yield"} < by_id(
+            lineups["across"]["contenders"]
+        ).keys()
+        for name in (
+            "handshakes.slowdown",
+            "handshakes.webrtc.slowdown",
+            "pages.processor.webrtc",
+            "switch.slowest",
+        ):
+            assert figures[name]["value"] > 0
+    assert len(lineups["no-realtime"]["contenders"]) == len(CONTENDERS)
+    assert ("busy" in lineups) != any("beside a game" in note for note in report["notes"])
+    for transport in "classic", "websocket", "dtls", "webrtc":
         assert figures[f"allocations.{transport}"]["value"] == 0
         assert figures[f"writes.{transport}"]["value"] == 1
         assert figures[f"memory.{transport}"]["value"] > 1
@@ -110,6 +124,19 @@ def test_an_installed_copy_measures_saves_draws_and_compares(tmp_path, scratch):
     checked = bench("show", worse, "--check")
     assert checked.returncode == 1
     assert "Missed: Writes to the output per packet" in checked.stderr
+
+
+def test_chromium_is_measured_on_both_paths_and_with_both_certificates():
+    words = ["--quick", "--only", "page-loss,reopen", "--browser", ROOT / "Benchmarks/Browser/run", "--json"]
+    report = json.loads(bench(*words, env=os.environ | {"PYTHON": sys.executable}).stdout)
+    assert report["notes"] == []
+    figures = by_id(report["figures"])
+    for path in "webrtc", "websocket":
+        assert {f"page.taps.{path}.{network}" for network in (0, 5, 30, "outages")} <= figures.keys()
+        assert figures[f"page.taps.{path}.0"]["value"] < 8 and figures[f"page.p50.{path}.0"]["value"] > 0
+    assert figures["page.p99.webrtc.30"]["target"] == {"required": 60, "goal": 20}
+    # TCP, TLS and the page take a round trip of 20 ms each, however fast the machine is.
+    assert figures["reopen.trusted"]["value"] > 60 and figures["reopen.clicked"]["value"] > 60
 
 
 def test_where_no_packet_can_be_dropped_the_cells_are_unmeasured(tmp_path):
