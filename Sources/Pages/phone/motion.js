@@ -111,7 +111,8 @@ export class Motion {
    * here, because angles and rates come in separate events and in either order.
    */
   fineAttitude() {
-    const isRounded = this.angles.every((angle) => Math.abs(angle / ANGLE_STEP - Math.round(angle / ANGLE_STEP)) < 1e-3);
+    const steps = this.angles.map((angle) => angle / ANGLE_STEP);
+    const isRounded = steps.every((step) => Math.abs(step - Math.round(step)) < 1e-3);
     const limit = isRounded ? ANGLE_STEP / 2 : 0;
     this.remainders = this.remainders.map((remainder) => Math.min(Math.max(remainder, -limit), limit));
     const [alpha, beta, gamma] = this.angles.map((angle, i) => angle + this.remainders[i]);
