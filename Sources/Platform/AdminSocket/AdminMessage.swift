@@ -1,6 +1,6 @@
 import Basics
 
-/// What crosses the admin socket: one call and one answer per connection, each a line of JSON.
+/// What crosses the control socket: one call and one answer per connection, each a line of JSON.
 package enum AdminMessage {
     /// The longest call, in bytes.
     package static let callLimit = 1 << 20
