@@ -237,7 +237,7 @@ def test_a_pair_of_sensor_events_makes_one_sample(desk):
         pair.forEach(fire => fire());
       }
       // An event whose partner stays away is sent after all, and the next one does not wait.
-      await new Promise(done => (onSample = () => done(log.push("sample"))));
+      await new Promise(done => (onSample = () => done(log.push("sample")), setTimeout(done, 5000)));
       now += 100;
       move();
       return log.join(" ");
