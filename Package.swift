@@ -153,7 +153,7 @@ let package = Package(
         tests("Compatibility", ["Basics", "Tinkerforge", "Wire"]),
         tests("DSUProtocol", ["Basics", "CEvdev", "CZlib", "DSUProtocol", "Motion", "Seeded", "Sessions"]),
         tests("Doctor", ["Basics", "Daemon", "Doctor"]),
-        tests("Events", ["EventLoop", "Events", "Posix"]),
+        tests("Events", ["CEngine", "EventLoop", "Events", "Posix"]),
         tests("Measurement", ["Basics", "Measurement"]),
         tests("Motion", ["AimQuality", "Motion", "Seeded"]),
         tests("Native", ["Basics", "DTLS", "EventLoop", "Native"]),

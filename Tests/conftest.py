@@ -1,4 +1,5 @@
 import os
+import resource
 import signal
 
 import pytest
@@ -7,6 +8,10 @@ from programs import User
 
 # This machine's own system service may have a real door behind the name "garage".
 os.environ["TILTWIRE_SCOPE"] = "user"
+
+# A host does without real-time priority under so short a limit. Many hosts then cannot starve the tests, and
+# none asks this machine's rtkit. The tests of that priority raise the limit again.
+resource.setrlimit(resource.RLIMIT_RTTIME, (50_000, resource.getrlimit(resource.RLIMIT_RTTIME)[1]))
 
 # A run in the background or under nohup ignores these, and so would the programs under test. A handler,
 # unlike ignoring, is not inherited.

@@ -28,3 +28,12 @@ const unsigned char *tw_asset_named(const char *name, size_t *length) {
     }
     return NULL;
 }
+
+// FNV-1a. It tells releases apart, and guards against nobody.
+uint64_t tw_assets_checksum(void) {
+    uint64_t sum = 0xcbf29ce484222325;
+    for (size_t i = 1; i < sizeof FILES / sizeof *FILES; i++) {
+        for (size_t at = 0; at < LENGTHS[i]; at++) sum = (sum ^ FILES[i].bytes[at]) * 0x100000001b3;
+    }
+    return sum;
+}

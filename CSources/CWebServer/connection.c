@@ -6,9 +6,16 @@
 #include <netinet/tcp.h>
 #include <openssl/err.h>
 #include <stdlib.h>
+#include <sys/param.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { STEPS_PER_TURN = 8, LINGER_SECONDS = 2, KERNEL_BACKLOG = 64 * 1024, LONGEST_KERNEL_TICK_MS = 10 };
+
+enum { SLICE = 8 * 1024 };
+static const double SLICE_INTERVAL = 0.001;
+
+static void send_output(tw_web_connection *connection, bool has_turn);
 
 static bool has_buffered_input(const tw_web_connection *connection) {
     return connection->input_start < connection->input_end ||
@@ -21,10 +28,10 @@ static bool takes_input(const tw_web_connection *connection) {
            (connection->phase == PHASE_REQUEST && connection->output.length == 0);
 }
 
-static void resume_input(tw_web_connection *connection) {
+void connection_resume_input(tw_web_connection *connection) {
     if (!takes_input(connection)) return;
-    ev_io_start(connection->server->loop, &connection->reader);
-    if (has_buffered_input(connection)) run_next_turn(connection->server->loop, &connection->resume);
+    ev_io_start(connection->side->loop, &connection->reader);
+    if (has_buffered_input(connection)) run_next_turn(connection->side->loop, &connection->resume);
 }
 
 // After a read or write that moved nothing: drops the connection unless it merely has to wait.
@@ -61,9 +68,9 @@ static void serve(tw_web_connection *connection) {
         if (!has_buffered_input(connection)) return;
     }
     if (takes_input(connection)) {
-        resume_input(connection);
+        connection_resume_input(connection);
     } else if (connection->phase != PHASE_LINGER) {
-        ev_io_stop(connection->server->loop, &connection->reader);
+        ev_io_stop(connection->side->loop, &connection->reader);
     }
 }
 
@@ -98,24 +105,35 @@ static void on_writable([[maybe_unused]] struct ev_loop *loop, ev_io *writer, [[
     tw_web_connection *connection = writer->data;
     if (connection->phase == PHASE_HANDSHAKE) {
         handshake_enqueue(connection);
-    } else {
+    } else if (!connection->is_leaving) {
         connection_flush(connection);
-        resume_input(connection);
+        connection_resume_input(connection);
     }
 }
 
-static void on_resume([[maybe_unused]] struct ev_loop *loop, ev_timer *timer, [[maybe_unused]] int events) {
-    tw_web_connection *connection = timer->data;
-    if (connection->phase != PHASE_DEAD) {
-        serve(connection);
-        return;
-    }
-    connection->server->callbacks.closed(connection->owner);
+void connection_free(tw_web_connection *connection) {
+    connection->side->callbacks.closed(connection->owner);
     websocket_free(connection->websocket);
     http_free(connection->http);
     SSL_free(connection->tls);
     buffer_free(&connection->output);
     free(connection);
+}
+
+static void on_resume([[maybe_unused]] struct ev_loop *loop, ev_timer *timer, [[maybe_unused]] int events) {
+    tw_web_connection *connection = timer->data;
+    if (connection->phase == PHASE_DEAD && !is_at_back(connection)) {
+        connection_free(connection);
+    } else if (connection->phase == PHASE_DEAD || connection->is_leaving) {
+        side_hand_over(connection);
+    } else {
+        serve(connection);
+    }
+}
+
+static void on_slice([[maybe_unused]] struct ev_loop *loop, ev_timer *timer, [[maybe_unused]] int events) {
+    send_output(timer->data, true);
+    connection_resume_input(timer->data);
 }
 
 static void on_deadline([[maybe_unused]] struct ev_loop *loop, ev_timer *timer, [[maybe_unused]] int events) {
@@ -126,13 +144,14 @@ static void set_option(int socket, int level, int name, int value) {
     setsockopt(socket, level, name, &value, sizeof value);
 }
 
-void connection_open(tw_web_server *server, int socket, const struct sockaddr *peer) {
-    struct sockaddr_storage local;
-    socklen_t length = sizeof local;
+void connection_open(tw_web_server *server, int socket, const struct sockaddr_in6 *peer) {
+    tw_web_side *front = &server->front;
     tw_web_connection *connection = calloc(1, sizeof *connection);
-    if (connection && getsockname(socket, (struct sockaddr *)&local, &length) == 0) {
-        connection->owner =
-            server->callbacks.opened(server->context, connection, peer, (struct sockaddr *)&local);
+    socklen_t length = sizeof connection->local;
+    if (connection && getsockname(socket, (struct sockaddr *)&connection->local, &length) == 0) {
+        connection->peer = *peer;
+        connection->owner = connection->front_owner = front->callbacks.opened(
+            front->context, connection, (const struct sockaddr *)peer, (struct sockaddr *)&connection->local);
     }
     if (!connection || !connection->owner) {
         free(connection);
@@ -143,32 +162,36 @@ void connection_open(tw_web_server *server, int socket, const struct sockaddr *p
     set_option(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, TW_WEB_STALL_TIME * 1000);
     set_option(socket, SOL_SOCKET, SO_SNDBUF, KERNEL_BACKLOG);
     connection->server = server;
+    connection->side = front;
     connection->socket = socket;
     ev_io_init(&connection->reader, on_readable, socket, EV_READ);
     ev_io_init(&connection->writer, on_writable, socket, EV_WRITE);
     ev_init(&connection->deadline, on_deadline);
     ev_init(&connection->resume, on_resume);
-    connection->reader.data = connection->writer.data = connection;
+    ev_init(&connection->slice, on_slice);
+    connection->reader.data = connection->writer.data = connection->slice.data = connection;
     connection->deadline.data = connection->resume.data = connection;
     TAILQ_INSERT_TAIL(&server->connections, connection, among_all);
     server->connection_count++;
-    ev_io_start(server->loop, &connection->reader);
+    ev_io_start(server->front.loop, &connection->reader);
     connection_set_deadline(connection, TW_WEB_HANDSHAKE_TIME);
 }
 
 void connection_await_request(tw_web_connection *connection) {
     if (connection->phase == PHASE_DEAD) return;
     connection->phase = PHASE_REQUEST;
-    TAILQ_REMOVE(&connection->server->connections, connection, among_all);
-    TAILQ_INSERT_TAIL(&connection->server->connections, connection, among_all);
+    if (!is_at_back(connection)) {
+        TAILQ_REMOVE(&connection->server->connections, connection, among_all);
+        TAILQ_INSERT_TAIL(&connection->server->connections, connection, among_all);
+    }
     connection_set_deadline(connection, TW_WEB_IDLE_TIME);
-    resume_input(connection);
+    connection_resume_input(connection);
 }
 
 void connection_set_deadline(tw_web_connection *connection, double seconds) {
     if (connection->phase == PHASE_DEAD) return;
     connection->deadline.repeat = seconds;
-    ev_timer_again(connection->server->loop, &connection->deadline);
+    ev_timer_again(connection->side->loop, &connection->deadline);
 }
 
 void connection_queue(tw_web_connection *connection, const void *bytes, size_t length) {
@@ -181,16 +204,37 @@ static void linger(tw_web_connection *connection) {
     ERR_clear_error();
     shutdown(connection->socket, SHUT_WR);
     connection->phase = PHASE_LINGER;
-    ev_io_start(connection->server->loop, &connection->reader);
+    ev_io_start(connection->side->loop, &connection->reader);
     connection_set_deadline(connection, LINGER_SECONDS);
 }
 
-void connection_flush(tw_web_connection *connection) {
+// The back sends long output a slice at a time and sleeps between, so that neither a frame nor the program that
+// reads its events waits for all of it. Output past the limit cannot wait, or our own pace would end the stream.
+static bool awaits_slice(tw_web_connection *connection) {
+    size_t length = connection->output.length;
+    if (!is_at_back(connection) || length <= SLICE || length > TW_WEB_BACKLOG_LIMIT) return false;
+    tw_web_side *side = connection->side;
+    ev_io_stop(side->loop, &connection->writer);
+    if (ev_is_active(&connection->slice) || ev_is_pending(&connection->slice)) return true;
+    // The loop's own time follows the wall clock, which can jump.
+    struct timespec time = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    side->next_slice = MAX(side->next_slice, now) + SLICE_INTERVAL;
+    ev_timer_set(&connection->slice, side->next_slice - now, 0);
+    ev_timer_start(side->loop, &connection->slice);
+    return true;
+}
+
+void connection_flush(tw_web_connection *connection) { send_output(connection, false); }
+
+static void send_output(tw_web_connection *connection, bool has_turn) {
     buffer *output = &connection->output;
-    while (connection->phase != PHASE_DEAD && output->length > 0) {
-        int count = connection->tls
-                        ? SSL_write(connection->tls, output->bytes, (int)output->length)
-                        : (int)send(connection->socket, output->bytes, output->length, MSG_NOSIGNAL);
+    for (; connection->phase != PHASE_DEAD && output->length > 0; has_turn = false) {
+        if (!has_turn && awaits_slice(connection)) return;
+        size_t length = is_at_back(connection) ? MIN(output->length, SLICE) : output->length;
+        int count = connection->tls ? SSL_write(connection->tls, output->bytes, (int)length)
+                                    : (int)send(connection->socket, output->bytes, length, MSG_NOSIGNAL);
         if (count <= 0) {
             check_failure(connection, count);
             break;
@@ -201,10 +245,10 @@ void connection_flush(tw_web_connection *connection) {
     if (is_endless && output->length > TW_WEB_BACKLOG_LIMIT) connection_drop(connection);
     if (connection->phase == PHASE_DEAD) return;
     if (output->length > 0) {
-        ev_io_start(connection->server->loop, &connection->writer);
+        ev_io_start(connection->side->loop, &connection->writer);
         return;
     }
-    ev_io_stop(connection->server->loop, &connection->writer);
+    ev_io_stop(connection->side->loop, &connection->writer);
     if (connection->phase == PHASE_CLOSING) linger(connection);
 }
 
@@ -216,18 +260,26 @@ void tw_web_close(tw_web_connection *connection) {
     connection_flush(connection);
 }
 
+void connection_stop_watching(tw_web_connection *connection) {
+    struct ev_loop *loop = connection->side->loop;
+    ev_io_stop(loop, &connection->reader);
+    ev_io_stop(loop, &connection->writer);
+    ev_timer_stop(loop, &connection->deadline);
+    ev_timer_stop(loop, &connection->slice);
+}
+
 void connection_drop(tw_web_connection *connection) {
     if (connection->phase == PHASE_DEAD) return;
     tw_web_server *server = connection->server;
     connection->phase = PHASE_DEAD;
     // SSL_get_error needs an empty error queue. Emptying it after each failure spares the frames' path.
     ERR_clear_error();
-    handshake_dequeue(connection);
-    TAILQ_REMOVE(&server->connections, connection, among_all);
-    server->connection_count--;
-    ev_io_stop(server->loop, &connection->reader);
-    ev_io_stop(server->loop, &connection->writer);
-    ev_timer_stop(server->loop, &connection->deadline);
+    if (!is_at_back(connection)) {
+        handshake_dequeue(connection);
+        TAILQ_REMOVE(&server->connections, connection, among_all);
+        server->connection_count--;
+    }
+    connection_stop_watching(connection);
     close(connection->socket);
-    run_next_turn(server->loop, &connection->resume);
+    run_next_turn(connection->side->loop, &connection->resume);
 }

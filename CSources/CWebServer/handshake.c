@@ -1,4 +1,4 @@
-// TLS set-up. A handshake step costs as much as dozens of frames, so a loop turn takes one at most, last.
+// TLS set-up. A handshake step costs as much as dozens of files, so a loop turn takes one at most, last.
 #include <errno.h>
 #include <openssl/err.h>
 #include <openssl/x509v3.h>
@@ -9,6 +9,8 @@
 
 enum { TLS_MESSAGE_LIMIT = 32, REST_PER_WORK = 2 };
 static const double MOMENT = 0.001;
+
+void tw_web_skip_exit_cleanup(void) { OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL); }
 
 static bool use_chain(SSL_CTX *tls, const char *chain) {
     BIO *source = BIO_new_mem_buf(chain, -1);
@@ -89,7 +91,7 @@ static bool begin(tw_web_connection *connection) {
     uint8_t first = 0;
     ssize_t count = recv(connection->socket, &first, 1, MSG_PEEK);
     if (count < 0 && errno == EAGAIN) {
-        ev_io_start(connection->server->loop, &connection->reader);
+        ev_io_start(connection->side->loop, &connection->reader);
     } else if (count > 0 && first != SSL3_RT_HANDSHAKE) {
         connection_await_request(connection);
     } else if (count > 0 && attach_tls(connection)) {
@@ -107,10 +109,10 @@ static void step(tw_web_connection *connection) {
         connection_await_request(connection);
         break;
     case SSL_ERROR_WANT_READ:
-        ev_io_start(connection->server->loop, &connection->reader);
+        ev_io_start(connection->side->loop, &connection->reader);
         break;
     case SSL_ERROR_WANT_WRITE:
-        ev_io_start(connection->server->loop, &connection->writer);
+        ev_io_start(connection->side->loop, &connection->writer);
         break;
     default:
         connection_drop(connection);
@@ -124,7 +126,7 @@ static double seconds_worked(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-// Rests after each step. Were they taken back to back, every frame in a burst would wait behind one.
+// Rests after each step. A flood of handshakes then takes a third of a processor from a game, and no more.
 static void on_turn(struct ev_loop *loop, ev_timer *timer, [[maybe_unused]] int events) {
     tw_web_server *server = timer->data;
     tw_web_connection *connection = TAILQ_FIRST(&server->handshakes);
@@ -148,14 +150,14 @@ void handshake_prepare(tw_web_server *server) {
 
 void handshake_enqueue(tw_web_connection *connection) {
     tw_web_server *server = connection->server;
-    ev_io_stop(server->loop, &connection->reader);
-    ev_io_stop(server->loop, &connection->writer);
+    ev_io_stop(server->front.loop, &connection->reader);
+    ev_io_stop(server->front.loop, &connection->writer);
     // The wait for a turn is our doing, so the peer's clock stands still.
-    connection->handshake_time_left = ev_timer_remaining(server->loop, &connection->deadline);
+    connection->handshake_time_left = ev_timer_remaining(server->front.loop, &connection->deadline);
     connection_set_deadline(connection, 0);
     connection->awaits_handshake_turn = true;
     TAILQ_INSERT_TAIL(&server->handshakes, connection, among_handshakes);
-    run_next_turn(server->loop, &server->handshake_turn);
+    run_next_turn(server->front.loop, &server->handshake_turn);
 }
 
 void handshake_dequeue(tw_web_connection *connection) {

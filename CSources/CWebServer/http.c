@@ -18,6 +18,7 @@ struct http {
     int refusal;
     bool keeps_alive;
     bool omits_body;
+    bool is_passed;
 };
 
 static void queue_text(tw_web_connection *connection, const char *text) {
@@ -116,9 +117,34 @@ static void deliver(tw_web_connection *connection, enum http_errno outcome) {
     http->omits_body = !request.refusal && http->parser.method == HTTP_HEAD;
     connection->phase = PHASE_ANSWER;
     connection_set_deadline(connection, 0);
-    connection->server->callbacks.request(connection->owner, &request);
+    connection->side->callbacks.request(connection->owner, &request);
+    if (http->is_passed) return;
     connection->handshake_delay = 0;
     http_parser_init(&http->parser, HTTP_REQUEST);
+}
+
+void tw_web_pass(tw_web_connection *connection) {
+    if (connection->phase != PHASE_ANSWER || connection->is_leaving) return;
+    connection->http->is_passed = true;
+    side_leave(connection);
+}
+
+static void send_answer(tw_web_connection *connection) {
+    if (connection->http->keeps_alive) {
+        connection_flush(connection);
+        connection_await_request(connection);
+    } else {
+        tw_web_close(connection);
+    }
+}
+
+void http_continue(tw_web_connection *connection) {
+    if (connection->http->is_passed) {
+        connection->http->is_passed = false;
+        deliver(connection, HTTP_PARSER_ERRNO(&connection->http->parser));
+    } else {
+        send_answer(connection);
+    }
 }
 
 void http_consume(tw_web_connection *connection) {
@@ -166,24 +192,25 @@ void http_queue_head(tw_web_connection *connection, int status, const char *head
     char line[64];
     (void)snprintf(line, sizeof line, "HTTP/1.1 %d %s\r\n", status,
                    http_status_str((enum http_status)status));
-    const char *parts[] = {line, connection->server->common_headers, headers, more_headers, "\r\n"};
+    const char *caching = strstr(headers, "Cache-Control:") ? "" : "Cache-Control: no-store\r\n";
+    const char *parts[] = {line, connection->server->common_headers, caching, headers, more_headers, "\r\n"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) queue_text(connection, parts[i]);
 }
 
 void tw_web_respond(tw_web_connection *connection, int status, const char *headers, const uint8_t *body,
                  size_t length) {
-    if (connection->phase != PHASE_ANSWER) return;
+    if (connection->phase != PHASE_ANSWER || connection->is_leaving) return;
     const struct http *http = connection->http;
     char framing[64];
     (void)snprintf(framing, sizeof framing, "Content-Length: %zu\r\n%s", length,
                    http->keeps_alive ? "" : "Connection: close\r\n");
     http_queue_head(connection, status, headers, framing);
-    if (!http->omits_body) connection_queue(connection, body, length);
-    if (http->keeps_alive) {
-        connection_flush(connection);
-        connection_await_request(connection);
+    if (!http->omits_body && status != HTTP_STATUS_NOT_MODIFIED) connection_queue(connection, body, length);
+    if (connection->phase == PHASE_DEAD) return;
+    if (is_at_back(connection) && !connection->stays) {
+        side_leave(connection);
     } else {
-        tw_web_close(connection);
+        send_answer(connection);
     }
 }
 

@@ -22,11 +22,11 @@ static void make_room(tw_web_server *server) {
 
 static void on_accept(struct ev_loop *loop, ev_io *listener, [[maybe_unused]] int events) {
     tw_web_server *server = listener->data;
-    struct sockaddr_storage peer;
+    struct sockaddr_in6 peer;
     socklen_t length = sizeof peer;
     int socket = accept4(listener->fd, (struct sockaddr *)&peer, &length, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (socket >= 0) {
-        connection_open(server, socket, (struct sockaddr *)&peer);
+        connection_open(server, socket, &peer);
         if (server->connection_count > server->connection_limit) make_room(server);
     } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
         // The listener stays readable, so watching it now would spin the loop.
@@ -50,7 +50,7 @@ static size_t affordable_connections(void) {
 }
 
 tw_web_server *tw_web_server_start(struct ev_loop *loop, int listener, const char *common_headers,
-                             tw_web_callbacks callbacks, void *context) {
+                             tw_web_callbacks callbacks, void *context, tw_web_side *back) {
     tw_web_server *server = malloc(sizeof *server);
     char *headers = strdup(common_headers);
     if (!server || !headers) {
@@ -58,11 +58,8 @@ tw_web_server *tw_web_server_start(struct ev_loop *loop, int listener, const cha
         free(headers);
         return NULL;
     }
-    *server = (tw_web_server){.loop = loop,
-                           .callbacks = callbacks,
-                           .context = context,
-                           .common_headers = headers,
-                           .connection_limit = affordable_connections()};
+    *server = (tw_web_server){.back = back, .common_headers = headers, .connection_limit = affordable_connections()};
+    side_prepare(&server->front, loop, callbacks, context);
     TAILQ_INIT(&server->connections);
     handshake_prepare(server);
     ev_init(&server->listen_again, on_pause_over);

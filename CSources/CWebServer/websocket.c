@@ -76,7 +76,7 @@ static void on_message([[maybe_unused]] wslay_event_context_ptr incoming,
     struct websocket *websocket = connection->websocket;
     if (!websocket->is_in_data_frame) return;
     if (connection->phase == PHASE_SOCKET) {
-        connection->server->callbacks.message(connection->owner, websocket->message, websocket->length);
+        connection->side->callbacks.message(connection->owner, websocket->message, websocket->length);
     }
     websocket->length = 0;
 }

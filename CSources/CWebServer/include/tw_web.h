@@ -1,4 +1,9 @@
-// HTTPS, server-sent events and WebSocket on a libev loop. Call everything on the loop's thread.
+// HTTPS, server-sent events and WebSocket on libev.
+//
+// A server has two sides, each a loop on a thread of its own. The front accepts, shakes hands, reads requests,
+// sends answers and frees. The back has a connection from when the front passes it a request until it has
+// answered, or for good if that starts a stream. Call a connection's functions on the side that has it, and the
+// server's on the front.
 #pragma once
 
 #include <stdbool.h>
@@ -23,6 +28,7 @@ enum {
 
 struct ev_loop;
 typedef struct tw_web_server tw_web_server;
+typedef struct tw_web_side tw_web_side;
 typedef struct tw_web_connection tw_web_connection;
 
 // Valid only during the callback that receives it.
@@ -38,21 +44,29 @@ typedef struct {
 
 // No callback is ever made from inside one of the functions below.
 typedef struct {
-    // Returns the `owner` that this connection's other callbacks get, or NULL to refuse it.
+    // Returns the `owner` that this connection's other callbacks get, or at the front NULL to refuse it.
+    // The back is told each time that the connection comes to it.
     void *(*opened)(void *context, tw_web_connection *connection, const struct sockaddr *peer,
                     const struct sockaddr *local);
-    // Answer now or later, with tw_web_respond, tw_web_start_stream or tw_web_start_socket.
+    // Answer now or later, with tw_web_respond, tw_web_start_stream or tw_web_start_socket, or else pass it.
     void (*request)(void *owner, const tw_web_request *request);
     // A whole binary WebSocket message.
     void (*message)(void *owner, const uint8_t *bytes, size_t length);
-    // The connection is freed when this returns.
+    // The connection is freed when this returns, or has left the back.
     void (*closed)(void *owner);
 } tw_web_callbacks;
 
+// Call it before any use of OpenSSL, whose clean-up at exit would pull its tables from under a running front.
+void tw_web_skip_exit_cleanup(void);
+
+// Call it on the thread of `loop`. It lasts as long as the process.
+tw_web_side *tw_web_back_create(struct ev_loop *loop, tw_web_callbacks callbacks, void *context);
+
 // Borrows `listener`, which must not block, and serves it for as long as the process lives. Every
 // response carries `common_headers`. Headers, here and below, are lines that each end in CRLF.
+// A response without a Cache-Control header gets `no-store`. `back` may be NULL if nothing is ever passed.
 tw_web_server *tw_web_server_start(struct ev_loop *loop, int listener, const char *common_headers,
-                             tw_web_callbacks callbacks, void *context);
+                             tw_web_callbacks callbacks, void *context, tw_web_side *back);
 
 // Takes PEM text, for the connections still to come. Returns NULL, or a static text that says what is wrong.
 const char *tw_web_server_use_certificate(tw_web_server *server, const char *chain, const char *key);
@@ -64,6 +78,11 @@ bool tw_web_server_certifies(const tw_web_server *server, const char *name);
 const char *tw_web_header(const tw_web_connection *connection, const char *name);
 // For how many seconds the request being delivered has waited on this machine, as for a stopped process.
 double tw_web_request_age(const tw_web_connection *connection);
+
+// Has the request being delivered go to the other side instead.
+void tw_web_pass(tw_web_connection *connection);
+// Keeps the connection at the back after its answers, until a request is passed.
+void tw_web_stay(tw_web_connection *connection);
 
 void tw_web_respond(tw_web_connection *connection, int status, const char *headers, const uint8_t *body,
                  size_t length);

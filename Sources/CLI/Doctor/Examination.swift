@@ -1,6 +1,7 @@
 import Avahi
 import Basics
 import Daemon
+import EventLoop
 import Glibc
 import Posix
 import Store
@@ -21,6 +22,9 @@ package func examine(adjust: (inout Setup) throws -> Void) throws -> [Finding] {
 
     let avahi = try BackgroundProbe(within: patience) { Presence() }
     let given = try BackgroundProbe(within: patience) { CertificateFacts(givenIn: situation.setup) }
+    let realtime = try BackgroundProbe(within: patience) {
+        situation.setup.isService ? nil : situation.running.map(\.realtime) ?? RealtimeStatus.probe()
+    }
     let link = LinkFacts(for: setup)
     let data =
         try BackgroundProbe(within: patience) { DatabaseFacts(in: situation.setup) }.wait()
@@ -31,6 +35,7 @@ package func examine(adjust: (inout Setup) throws -> Void) throws -> [Finding] {
 
     var findings = situation.findings
     findings.append(UinputFacts.probe().finding(in: situation))
+    if let status = realtime.wait() ?? .asking { findings.append(status.finding(in: situation)) }
     findings += setup.ports.map { $0.finding(in: situation) }
     findings.append(Firewall.finding(for: link, in: situation))
     findings.append(link.finding(in: situation))

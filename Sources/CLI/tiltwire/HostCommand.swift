@@ -30,6 +30,7 @@ let hostCommand = Subcommand(
             "--dsu-port", "N",
             help: "The UDP port for that (default \(DSUService.defaultPort)); implies --dsu"),
         Option("--busy-poll", help: "Spend a whole processor to answer sooner"),
+        Option("--no-realtime", help: "Handle input at normal priority, where a busy game can delay it"),
         Option("--no-discovery", help: "Do not announce the host on the network"),
         Option(
             "--system", help: "Be the system service: let the host's group command it, through /run/tiltwire"),
@@ -53,6 +54,7 @@ let hostCommand = Subcommand(
         try given.integer("--dsu-port", in: 0...UInt16.max)
         ?? (given.has("--dsu") ? DSUService.defaultPort : nil)
     options.busyPoll = given.has("--busy-poll")
+    options.wantsRealtime = !given.has("--no-realtime")
     options.isPublic = given.has("--public")
     options.isAnnounced = !given.has("--no-discovery")
     options.isSystemService = given.has("--system")

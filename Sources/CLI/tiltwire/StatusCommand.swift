@@ -16,7 +16,12 @@ private func describe(_ status: HostStatus) -> String {
     let drops = status.drops.filter { $0.value > 0 }.sorted { $0.key < $1.key }.map { cause, count in
         "\(count) \(cause.asWords)"
     }
-    let overview = table([
+    // Whoever turned it off needs no reminder.
+    let priority = status.realtime.flatMap { realtime in
+        realtime.state == .off
+            ? nil : [["Input", realtime.summary + (realtime.cure.map { ". \($0.printable)" } ?? "")]]
+    }
+    let facts = [
         ["Host", "UDP \(status.listening), up for \(status.uptime.fixed(0)) s"],
         [
             "Output",
@@ -29,7 +34,8 @@ private func describe(_ status: HostStatus) -> String {
         ["Packets", "\(status.packets)"],
         ["Dropped", drops.isEmpty ? "none" : drops.joined(separator: ", ")],
         ["Sessions", status.sessions.isEmpty ? "none" : "\(status.sessions.count)"],
-    ])
+    ]
+    let overview = table(facts + (priority ?? []))
     guard !status.sessions.isEmpty else { return overview }
     let rows = status.sessions.map { session in
         [

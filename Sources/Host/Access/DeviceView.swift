@@ -21,7 +21,7 @@ package struct DeviceView: Encodable, Equatable, Sendable {
     let mode: MotionMode
     let sensitivity: Double
     /// Nil without the control right.
-    let profile: Shown?
+    var profile: Shown?
     /// False while it plays with the host's profile.
     let hasOwnProfile: Bool
     let isCalibrated: Bool

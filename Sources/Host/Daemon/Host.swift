@@ -7,6 +7,7 @@ import DSU
 import EventLoop
 import Events
 import Glibc
+import HTTP
 import Input
 import Motion
 import Native
@@ -18,6 +19,7 @@ import Web
 
 /// Joins the parts of the host, and runs them until a signal ends it.
 package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
+    HTTPServer.skipExitCleanup()
     try checkDescriptorLimit()
     try folder.lockForHost()
     let database = try Database(in: folder)
@@ -44,14 +46,18 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         try WebPort($0, beside: udp, folder: folder, database: database, host: host)
     }
     let phones = PhoneTasks(devices: data.devices, tokens: data.tokens, host: host)
+    let realtime = Realtime(loop: host.loop, log: host.log)
 
     let tables = [
         data.commands,
         data.devices.linkCommands { webPort?.hostAddress ?? HostAddress(udp: udp, name: options.name) },
         ownDeviceCommands(devices: data.devices, profiles: data.profiles, input: input, host: host),
-        inputCommands(input, database: database, host: host),
+        inputCommands(input, realtime: realtime, database: database, host: host),
         PhoneTasks.commands { phones },
-        [setupCommand(options, in: folder, input: input, webPort: webPort)],
+        [
+            setupCommand(
+                options, in: folder, input: input, webPort: webPort, realtime: realtime, loop: host.loop)
+        ],
         [restoreCommand(in: folder, data: data, input: input, webPort: webPort, host: host)],
     ]
     let router = Router(Array(tables.joined()))
@@ -72,17 +78,26 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     if let sensitivity = options.sensitivity { try database.save(sensitivity: sensitivity) }
     try data.relays.start()
 
-    for line in try greeting(options, input: input, webPort: webPort, devices: data.devices) {
-        host.log.write(line)
-    }
+    let lines = try greeting(options, input: input, webPort: webPort, devices: data.devices)
+    start(realtime, options, input: input, events: host.events)
+    for line in lines { host.log.write(line) }
     ServiceManager.reportReady()
     if options.isAnnounced { Publisher.start(name: options.name, at: udp) { host.log.write($0) } }
     withExtendedLifetime(signals) {
         host.loop.run()
         input.finish()
+        realtime.finish()
         host.workers.waitUntilIdle(deadline: uptime() + 1)
     }
     host.log.write("Stopped.")
+}
+
+private func start(_ realtime: Realtime, _ options: HostOptions, input: InputHub, events: HostEvents) {
+    if options.isSystemService { return realtime.turnOff(since: "the system service injects none") }
+    if options.busyPoll { return realtime.turnOff(since: "busy polling never sleeps") }
+    guard options.wantsRealtime else { return realtime.turnOff(since: "--no-realtime was given") }
+    realtime.start()
+    events.listen { if case .sessions = $0, !input.table.all.isEmpty { realtime.retry(at: uptime()) } }
 }
 
 /// With fewer, the start would fail somewhere in a library, and libev would abort.

@@ -15,6 +15,7 @@ package struct HostOptions: Sendable {
     package var sensitivity: Double?
     package var screen = Screen.standard
     package var busyPoll = false
+    package var wantsRealtime = true
     /// Whether native clients outside the private and local networks are served.
     package var isPublic = false
     /// Whether the members of the host's group may command it too.

@@ -1,5 +1,6 @@
 import Basics
 import Commands
+import EventLoop
 import Events
 import Input
 import Motion
@@ -10,13 +11,18 @@ private struct Sensitivity: Codable {
     let sensitivity: Double
 }
 
-func inputCommands(_ input: InputHub, database: Database, host: HostContext) -> [Command] {
+func inputCommands(_ input: InputHub, realtime: Realtime, database: Database, host: HostContext) -> [Command]
+{
     // One change at a time, so that the saved value and the one in effect cannot differ.
     let turn = Monitor(())
     return [
         Command("status", right: .admin, summary: "Sessions, packet rates, held buttons and drops") {
             (_: Empty, _) in
-            try host.loop.call { input.status() }
+            try host.loop.call {
+                var status = input.status()
+                status.realtime = realtime.status
+                return status
+            }
         },
         Command(
             "sensitivity.set", right: .admin, summary: "Set and save the host's default sensitivity",

@@ -1,4 +1,5 @@
 import Basics
+import EventLoop
 import HTTP
 import Input
 
@@ -36,6 +37,8 @@ package struct Setup: Codable, Sendable {
     package var announces = true
     /// Whether another machine has reached a running host's ports since it started. Older hosts do not tell.
     package var reached: Bool?
+    /// A running host's. Older hosts do not tell.
+    package var realtime: RealtimeStatus?
 
     package init(dataFolder: String) { self.dataFolder = dataFolder }
 

@@ -1,12 +1,16 @@
 import Basics
 import Commands
+import EventLoop
 import Input
 import Posix
 import Store
 import Web
 
 /// Tells the doctor what this host really uses. Call it before the loop runs.
-func setupCommand(_ options: HostOptions, in folder: DataFolder, input: InputHub, webPort: WebPort?)
+func setupCommand(
+    _ options: HostOptions, in folder: DataFolder, input: InputHub, webPort: WebPort?, realtime: Realtime,
+    loop: Loop
+)
     -> Command
 {
     var setup = Setup(dataFolder: folder.path)
@@ -23,6 +27,7 @@ func setupCommand(_ options: HostOptions, in folder: DataFolder, input: InputHub
         [setup, arrivals = input.arrivals] (_: Empty, _) in
         var setup = setup
         setup.reached = arrivals.includeAnotherMachine
+        setup.realtime = try loop.call { realtime.status }
         return setup
     }
 }

@@ -1,4 +1,5 @@
 import Basics
+import EventLoop
 import Motion
 import Sessions
 
@@ -56,6 +57,8 @@ package struct HostStatus: Codable, Sendable {
     /// The evdev names of the keys that are down.
     package let keys: [String]
     package let sessions: [Player]
+    /// A host of an earlier release does not tell.
+    package var realtime: RealtimeStatus?
 }
 
 extension HostStatus.Player {

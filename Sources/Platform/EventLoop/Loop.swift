@@ -3,7 +3,7 @@ import CEngine
 import Glibc
 import Posix
 
-/// The input loop, which runs on the thread that made it. Only `post` and `call` may be used from other threads.
+/// An event loop, which runs on the thread that made it. Only `post` and `call` may be used from other threads.
 ///
 /// Classes that belong to the loop are `@unchecked Sendable`, so that other threads can name them in a job.
 /// Each of their entry points that is not on a packet's path calls `requireOwnThread`.
@@ -23,6 +23,18 @@ package final class Loop: @unchecked Sendable {
             for job in jobs.update({ exchange(&$0, with: []) }) { job() }
         }
         tw_watch_wakeups(wakeup.handle)
+    }
+
+    /// A loop for work that can wait, running on a new thread for as long as the process lives.
+    package static func spawn(named name: String) throws -> Loop {
+        let made = Monitor<Result<Loop, any Error>?>(nil)
+        try spawnThread(named: name) {
+            tw_priority_defer()
+            let loop = Result { try Loop() }
+            made.update { $0 = loop }
+            try? loop.get().run()
+        }
+        return try made.wait { $0 }!.get()
     }
 
     /// The `struct ev_loop *`, for C code that adds watchers of its own.

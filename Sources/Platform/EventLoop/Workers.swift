@@ -1,4 +1,5 @@
 import Basics
+import CEngine
 import Posix
 
 /// Threads for what the loop must not wait for. They start on demand, and sleep without a timer.
@@ -41,6 +42,7 @@ package final class Workers: Sendable {
     }
 
     @Sendable private func work() {
+        tw_priority_defer()
         while let job = state.wait({ $0.jobs.isEmpty ? nil : $0.jobs.removeFirst() }) {
             job()
             state.update { $0.unfinished -= 1 }

@@ -10,7 +10,8 @@ package struct Headers: ExpressibleByDictionaryLiteral, Sendable {
     }
 }
 
-/// One client's connection. Use it on the loop only. Once it has closed, everything here does nothing.
+/// One client's connection. Use it only on the loop that was greeted with it. Once it has closed or left that
+/// loop, everything here does nothing.
 package final class HTTPConnection {
     // One thread uses these, so the run-time checks are only cost.
     @exclusivity(unchecked) private var raw: OpaquePointer?
@@ -32,6 +33,16 @@ package final class HTTPConnection {
 
     package func respond(_ status: Int, _ headers: Headers, body: [UInt8] = []) {
         body.withUnsafeBytes { respond(status, headers, body: $0) }
+    }
+
+    /// Has the request being delivered go to the server's other loop instead.
+    package func pass() {
+        if let raw { tw_web_pass(raw) }
+    }
+
+    /// Keeps the connection at the back after its answers, until a request is passed.
+    package func stay() {
+        if let raw { tw_web_stay(raw) }
     }
 
     package func startEventStream(_ headers: Headers) {

@@ -13,38 +13,48 @@ package protocol ConnectionDelegate: AnyObject {
     func closed()
 }
 
-/// Accepts HTTPS connections for as long as the process lives. Use it on the loop only.
-package final class HTTPServer {
+/// Accepts HTTPS connections for as long as the process lives. Use it on its loop only.
+package final class HTTPServer: @unchecked Sendable {
     /// Returns nil to refuse the connection.
     package typealias Greeter = (HTTPConnection, _ peer: Endpoint, _ local: IPAddress) -> (
         any ConnectionDelegate
     )?
 
-    private let listener: Listener
-    private let greet: Greeter
-    private var raw: OpaquePointer?
+    /// A second loop, which has a connection from when a request is passed to it until it has answered, or for
+    /// good if that starts a stream. Each such visit is greeted and closed like a connection.
+    package struct Back: @unchecked Sendable {
+        fileprivate let raw: OpaquePointer
 
-    /// Give the server a certificate before the loop runs.
-    package init(
-        loop: Loop, listener: Listener, commonHeaders: Headers, greet: @escaping Greeter
-    ) throws(Failure) {
-        self.listener = listener
-        self.greet = greet
-        let callbacks = tw_web_callbacks(
-            opened: { context, raw, peer, local in
-                Unmanaged<HTTPServer>.fromOpaque(context!).takeUnretainedValue().open(raw!, peer!, local!)
-            },
-            request: { context, request in HTTPConnection.behind(context).deliver(request!) },
-            message: { context, bytes, length in
-                HTTPConnection.behind(context).delegate?
-                    .received(message: UnsafeRawBufferPointer(start: bytes, count: length))
-            },
-            closed: { context in Unmanaged<HTTPConnection>.fromOpaque(context!).takeRetainedValue().end() })
-        raw = tw_web_server_start(
-            loop.raw, listener.socket.raw, commonHeaders.text, callbacks,
-            Unmanaged.passRetained(self).toOpaque())
-        guard raw != nil else { throw Failure(.failed, "There is no memory left for the web server.") }
+        package init(
+            loop: Loop, greet: @escaping (HTTPConnection, Endpoint, IPAddress) -> any ConnectionDelegate
+        ) throws(Failure) {
+            loop.requireOwnThread()
+            let side = Side(greet: greet)
+            guard let raw = tw_web_back_create(loop.raw, Side.callbacks, side.context) else { throw noMemory }
+            self.raw = raw
+        }
     }
+
+    private static let noMemory = Failure(.failed, "There is no memory left for the web server.")
+
+    package let loop: Loop
+    private let listener: Listener
+    private let raw: OpaquePointer
+
+    /// Give the server a certificate before the loop's next turn.
+    package init(
+        loop: Loop, listener: Listener, commonHeaders: Headers, back: Back? = nil, greet: @escaping Greeter
+    ) throws(Failure) {
+        loop.requireOwnThread()
+        let raw = tw_web_server_start(
+            loop.raw, listener.socket.raw, commonHeaders.text, Side.callbacks, Side(greet: greet).context,
+            back?.raw)
+        guard let raw else { throw Self.noMemory }
+        (self.loop, self.listener, self.raw) = (loop, listener, raw)
+    }
+
+    /// Lets the process exit while a server runs on another thread. Call it before any use of OpenSSL.
+    package static func skipExitCleanup() { tw_web_skip_exit_cleanup() }
 
     /// Why `use` would fail: half a sentence, for the caller to say which files it means.
     package static func objection(toChain chain: String, key: String) -> String? {
@@ -53,12 +63,39 @@ package final class HTTPServer {
 
     /// Takes PEM text.
     package func use(chain: String, key: String) throws(Failure) {
+        loop.requireOwnThread()
         if let problem = tw_web_server_use_certificate(raw, chain, key) {
             throw Failure(.badArguments, String(cString: problem))
         }
     }
 
-    package func isCertified(for name: String) -> Bool { tw_web_server_certifies(raw, name) }
+    package func isCertified(for name: String) -> Bool {
+        loop.requireOwnThread()
+        return tw_web_server_certifies(raw, name)
+    }
+}
+
+/// Takes one loop's callbacks to the delegates.
+private final class Side {
+    static var callbacks: tw_web_callbacks {
+        tw_web_callbacks(
+            opened: { context, raw, peer, local in
+                Unmanaged<Side>.fromOpaque(context!).takeUnretainedValue().open(raw!, peer!, local!)
+            },
+            request: { context, request in HTTPConnection.behind(context).deliver(request!) },
+            message: { context, bytes, length in
+                HTTPConnection.behind(context).delegate?
+                    .received(message: UnsafeRawBufferPointer(start: bytes, count: length))
+            },
+            closed: { context in Unmanaged<HTTPConnection>.fromOpaque(context!).takeRetainedValue().end() })
+    }
+
+    private let greet: HTTPServer.Greeter
+
+    init(greet: @escaping HTTPServer.Greeter) { self.greet = greet }
+
+    /// Keeps it for as long as the process lives.
+    var context: UnsafeMutableRawPointer { Unmanaged.passRetained(self).toOpaque() }
 
     private func open(
         _ raw: OpaquePointer, _ peer: UnsafePointer<sockaddr>, _ local: UnsafePointer<sockaddr>

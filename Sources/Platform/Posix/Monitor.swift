@@ -2,32 +2,31 @@ import Basics
 import Glibc
 
 /// State that threads share under a lock, and can wait on.
+///
+/// A real-time thread never waits for one that is starved: it lends its priority to whoever holds the lock.
 package final class Monitor<State>: @unchecked Sendable {
     private var state: State
     private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
-    private let changed = UnsafeMutablePointer<pthread_cond_t>.allocate(capacity: 1)
+    /// Each has a condition of its own, because signalling a shared one can wait for earlier waiters to run.
+    private var waiters: [UnsafeMutablePointer<pthread_cond_t>] = []
 
     package init(_ state: State) {
         self.state = state
-        var attributes = pthread_condattr_t()
-        pthread_condattr_init(&attributes)
-        pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC)
-        pthread_cond_init(changed, &attributes)
-        pthread_mutex_init(mutex, nil)
+        var attributes = pthread_mutexattr_t()
+        pthread_mutexattr_init(&attributes)
+        pthread_mutexattr_setprotocol(&attributes, Int32(PTHREAD_PRIO_INHERIT))
+        if pthread_mutex_init(mutex, &attributes) != 0 { pthread_mutex_init(mutex, nil) }
     }
 
-    deinit {
-        mutex.deallocate()
-        changed.deallocate()
-    }
+    deinit { mutex.deallocate() }
 
     /// Runs `body` under the lock, then lets every waiter look again.
     @discardableResult
     package func update<Value>(_ body: (inout State) throws -> Value) rethrows -> Value {
         pthread_mutex_lock(mutex)
         defer {
+            while let waiter = waiters.popLast() { pthread_cond_signal(waiter) }
             pthread_mutex_unlock(mutex)
-            pthread_cond_broadcast(changed)
         }
         return try body(&state)
     }
@@ -43,7 +42,20 @@ package final class Monitor<State>: @unchecked Sendable {
             var limit = timespec()
             clock_gettime(CLOCK_MONOTONIC, &limit)
             limit = timespec(limit.seconds + remaining)
+            awaitUpdate(until: &limit)
+        }
+    }
+
+    private func awaitUpdate(until limit: inout timespec) {
+        var (attributes, condition) = (pthread_condattr_t(), pthread_cond_t())
+        pthread_condattr_init(&attributes)
+        pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC)
+        withUnsafeMutablePointer(to: &condition) { changed in
+            pthread_cond_init(changed, &attributes)
+            waiters.append(changed)
             pthread_cond_timedwait(changed, mutex, &limit)
+            waiters.removeAll { $0 == changed }
+            pthread_cond_destroy(changed)
         }
     }
 }

@@ -1,8 +1,10 @@
 """The web port as a plain HTTP server."""
 
+import re
 import socket
 import ssl
 import subprocess
+from urllib.parse import urljoin
 
 import pytest
 
@@ -17,11 +19,6 @@ def test_every_file_of_the_pages_is_served_as_it_is(site):
     files = {f"/{path.parent.name}/{path.name}": path for path in ROOT.glob("Sources/Pages/*/[!.]*")}
     assert len({path.name for path in files.values()}) == len(files), "Each file also goes by its bare name"
     files |= {f"/{path.name}": path for path in files.values()}
-    files |= {
-        "/": files["/index.html"],
-        "/?garage": files["/index.html"],
-        "/dashboard": files["/dashboard.html"],
-    }
     for target, path in files.items():
         response = browser.get(target)
         assert response.body == path.read_bytes(), f"{target} is missing from CSources/CAssets/files.h"
@@ -29,6 +26,42 @@ def test_every_file_of_the_pages_is_served_as_it_is(site):
     policy = response.headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
     for target in ("/nothing", "/../tiltwire.db", "//index.html", "/index.html%00"):
+        assert browser.get(target).error == (404, "not_found")
+
+
+@pytest.mark.parametrize(
+    ("target", "name"), [("/", "index"), ("/?garage", "index"), ("/dashboard", "dashboard")]
+)
+def test_a_page_names_all_that_it_needs_in_a_folder_that_can_be_kept(site, target, name):
+    browser = site.browser()
+    response = browser.get(target)
+    assert response.headers["Cache-Control"] == "no-store"
+    page = response.body.decode()
+    (folder,) = set(re.findall(r'"(/v/\w+)/', page))
+    written = re.sub(r'.*"modulepreload".*\n', "", page).replace(folder, "")
+    assert written.encode() == browser.get(f"/{name}.html").body
+    named = re.findall(r'"(/[^"]+\.(?:js|css))"', page)
+    assert len(named) == len(set(named))
+    for path in named:
+        file = browser.get(path)
+        assert file.body == (ROOT / f"Sources/Pages{path.removeprefix(folder)}").read_bytes()
+        assert file.headers.get_all("Cache-Control") == ["max-age=31536000, immutable"]
+        for imported in re.findall(r'from "(\..*)";', file.body.decode()):
+            assert urljoin(path, imported) in named
+
+
+def test_other_files_are_kept_only_while_they_are_current(site):
+    browser = site.browser()
+    file = browser.get("/shared/dom.js")
+    assert file.headers["Cache-Control"] == "no-cache"
+    line = browser.connect()
+    for tag in (file.headers["ETag"], '"older"'):
+        line.send(browser.wording("GET", "/shared/dom.js", headers={"If-None-Match": tag}))
+    assert line.head().status == 304
+    assert line.response().body == file.body
+    older = browser.get("/v/0/shared/dom.js")
+    assert (older.body, older.headers["Cache-Control"]) == (file.body, "no-store")
+    for target in ("/v/", "/v/0", "/v/0/", "/v/0/nothing.js"):
         assert browser.get(target).error == (404, "not_found")
 
 

@@ -1,16 +1,14 @@
 """Each stated limit, at its edge and past it."""
 
 import contextlib
+import re
 import resource
-import signal
-import ssl
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from programs import wait_for
-from web import BINARY, Line, Player, packed
+from web import Line, Player
 
 
 def test_headers(site):
@@ -106,35 +104,26 @@ def test_time_for_a_handshake_a_request_and_an_idle_connection(site):
     assert idle.rest() == b""
 
 
-def test_a_frame_is_served_before_the_handshakes_that_came_first(site):
-    stream = site.phone().socket()
+def test_handshakes_files_and_answers_keep_off_the_input_loop(site):
+    phone = site.phone()
+    stream = phone.socket()
     player = Player(stream.exchange)
-    browser = site.browser()
-    outgoing = ssl.MemoryBIO()
-    with pytest.raises(ssl.SSLWantReadError):
-        browser.tls.wrap_bio(ssl.MemoryBIO(), outgoing, server_hostname="localhost").do_handshake()
-    hello = outgoing.read()
-    callers = [browser.dial() for _ in range(40)]
-    assert browser.get("/").status == 200
-
-    site.host.process.send_signal(signal.SIGSTOP)
-    wait_for(lambda: Path(f"/proc/{site.host.pid}/stat").read_text().split()[2] == "T", "the host to stop")
     trace = site.events.path.with_name("trace")
-    command = ["strace", "-e", "trace=write,epoll_wait,epoll_pwait", "-s", "1", "-xx", "-o", trace]
+    # Without -f it follows the first thread alone, which is the input loop's.
+    command = ["strace", "-e", "trace=write,accept4", "-s", "1", "-xx", "-o", trace]
     with subprocess.Popen([*command, "-p", str(site.host.pid)], stderr=subprocess.PIPE) as tracer:
-        assert b"attached" in tracer.stderr.readline()
-        for caller in callers:
-            caller.sendall(hello)
-        stream.send(packed(player.frame()))
-        site.host.process.send_signal(signal.SIGCONT)
-        stream.message(BINARY)
-        answers = [caller.recv(1) for caller in callers]
-        tracer.terminate()
-    assert answers == [b"\x16"] * 40
+        try:
+            assert b"attached" in tracer.stderr.readline()
+            for _ in range(10):
+                assert site.browser().get("/shared/icon.png").status == 200
+            assert len(phone.request("POST", "/call?cmd=profile.options").body) > 4000
+            stream.exchange(player.frame())
+        finally:
+            tracer.terminate()
     calls = trace.read_text()
     # A TLS record starts with 0x17 if it holds data, and with 0x16 if it is part of a handshake.
-    assert calls.index(r'"\x17"') < calls.index(r'"\x16"')
-    assert max(turn.count(r'"\x16"') for turn in calls.split("epoll_")) == 1
+    assert "accept4" not in calls and r'"\x16"' not in calls
+    assert 0 < max(map(int, re.findall(r'"\\x17"\.*, (\d+)', calls))) < 200
 
 
 def test_endless_key_updates_end_the_connection(site):

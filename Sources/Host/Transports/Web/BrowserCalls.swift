@@ -18,15 +18,18 @@ final class BrowserCalls {
     private let input: InputHub
     private let devices: DeviceService
     private let quotas: CallQuotas
+    private let loop: Loop
     private let run: String
     private var taps: [CallerID: Taps] = [:]
     private var attempts = Attempts()
 
-    init(router: Router, input: InputHub, devices: DeviceService, quotas: CallQuotas, run: String) {
+    init(router: Router, input: InputHub, devices: DeviceService, quotas: CallQuotas, loop: Loop, run: String)
+    {
         self.router = router
         self.input = input
         self.devices = devices
         self.quotas = quotas
+        self.loop = loop
         self.run = run
     }
 
@@ -77,16 +80,14 @@ final class BrowserCalls {
             throw error
         }
         let known = CookieKey.shown(in: request, forDashboard: false, among: devices)?.device.id
-        quotas.prompt.run(for: "pairing") { [devices] in
-            try devices.redeem(invitation, name: name, known: known, from: peer, at: now)
-        } finish: { [input] outcome in
-            do {
-                let (device, key) = try outcome.get()
-                connection.respond(
-                    JSONResponse(json: try JSON.bytes(DeviceView(device, in: input.table))),
-                    cookie: key.map { CookieKey(text: $0, device: device).cookie })
-            } catch {
-                connection.respond(JSONResponse(wrapping: error))
+        quotas.prompt.run(for: "pairing") { [devices, input, loop] in
+            let (device, key) = try devices.redeem(invitation, name: name, known: known, from: peer, at: now)
+            let view = try loop.call { DeviceView(device, in: input.table) }
+            return (try JSON.bytes(view), key.map { CookieKey(text: $0, device: device).cookie })
+        } finish: { outcome in
+            switch outcome {
+            case .success(let (json, cookie)): connection.respond(JSONResponse(json: json), cookie: cookie)
+            case .failure(let failure): connection.respond(JSONResponse(failure))
             }
         }
     }

@@ -30,6 +30,14 @@ final class EventStreams {
         /// Nil for a dashboard.
         let page: PhoneTasks.Page?
         var view: DeviceView
+        /// The view that it was last sent.
+        var told: DeviceView?
+        /// The events that wait for the first view, which goes before all others.
+        var waiting: [[UInt8]] = []
+
+        mutating func send(_ event: [UInt8]) {
+            if told == nil { waiting.append(event) } else { connection.send(event: event) }
+        }
 
         var isDashboard: Bool { page == nil }
 
@@ -47,6 +55,10 @@ final class EventStreams {
     private let devices: DeviceService
     private let phones: PhoneTasks
     private let quota: WorkerQuota
+    /// Apart from the calls' quota, so that slow calls keep no page from its profile.
+    private let viewQuota: WorkerQuota
+    private let viewEncoder = DeviceViewEncoder()
+    private var isEncodingView = false
     private let run: String
     private var streams: [Stream] = []
     private var streamsOpened = 0
@@ -66,6 +78,7 @@ final class EventStreams {
         self.phones = phones
         self.quota = quota
         self.run = run
+        viewQuota = host.quota(of: 2)
         clockTimer = Watcher(on: host.loop) { [unowned self] in tick() }
         statusTimer = Watcher(on: host.loop) { [unowned self] in sendStatus() }
         changeTimer = Watcher(on: host.loop) { [unowned self] in
@@ -86,8 +99,7 @@ final class EventStreams {
         let stream = Stream(
             connection: connection, device: device.id, page: page, view: DeviceView(device, in: input.table))
         streams.append(stream)
-        send(stream.view, to: connection)
-        connection.send(event: clock)
+        sendNextView()
         if !clockTimer.isActive { clockTimer.watch(timeout: Self.clockInterval) }
         noteConnections()
         if isDashboard { sendStatus() }
@@ -116,10 +128,11 @@ final class EventStreams {
             // This can come between a frame and its acknowledgement, so the work is put off.
             if !streams.isEmpty, !changeTimer.isActive { changeTimer.watch(timeout: 0) }
         case .pageEvent(let name, let json, let device, let number):
-            for stream in streams {
-                guard let page = stream.page, page.device == device, number ?? page.number == page.number
+            for index in streams.indices {
+                guard let page = streams[index].page, page.device == device,
+                    number ?? page.number == page.number
                 else { continue }
-                stream.connection.send(event: Self.event(name, json))
+                streams[index].send(Self.event(name, json))
             }
         case .adminRevoked, .layouts, .commandPressed:
             break
@@ -145,13 +158,13 @@ final class EventStreams {
                 continue
             }
             streams[index].view = DeviceView(device, in: input.table)
-            if streams[index].view != stream.view { send(streams[index].view, to: stream.connection) }
         }
         for connection in ended {
             connection.send(event: Self.event("revoked", Array("{}".utf8)))
             connection.close()
             remove(connection)
         }
+        sendNextView()
     }
 
     private func noteConnections() {
@@ -162,7 +175,8 @@ final class EventStreams {
 
     private func tick() {
         let event = clock
-        for stream in streams { stream.connection.send(event: event) }
+        for stream in streams where stream.told != nil { stream.connection.send(event: event) }
+        sendNextView()
         for feed in stale { refresh(feed) }
         clockTimer.watch(timeout: Self.clockInterval)
     }
@@ -191,15 +205,37 @@ final class EventStreams {
                 stale.insert(feed)
                 return
             }
-            for stream in streams where stream.follows(feed) { stream.connection.send(event: event) }
+            for index in streams.indices where streams[index].follows(feed) { streams[index].send(event) }
             if stale.contains(feed) { refresh(feed) }
         }
     }
 
     private var clock: [UInt8] { Self.event("clock", Array(#"{"now":\#(uptime()),"run":"\#(run)"}"#.utf8)) }
 
-    private func send(_ view: DeviceView, to connection: HTTPConnection) {
-        if let json = try? JSON.bytes(view) { connection.send(event: Self.event("device", json)) }
+    /// One at a time, so that views arrive in order and frames pass between them. If no worker is free, the next
+    /// tick tries again.
+    private func sendNextView() {
+        guard !isEncodingView else { return }
+        guard
+            let next = streams.first(where: { $0.told == nil })
+                ?? streams.first(where: { $0.told != $0.view })
+        else { return }
+        isEncodingView = true
+        viewQuota.run(for: "views") { [viewEncoder, view = next.view] in
+            Self.event("device", try viewEncoder.json(of: view))
+        } finish: { [self] outcome in
+            isEncodingView = false
+            guard case .success(let event) = outcome else { return }
+            // A view may show what only its rights allowed.
+            if let index = streams.firstIndex(where: { $0.connection === next.connection }),
+                streams[index].view.rights == next.view.rights
+            {
+                let others = streams[index].told == nil ? [clock] + streams[index].waiting : []
+                (streams[index].told, streams[index].waiting) = (next.view, [])
+                for event in [event] + others { streams[index].send(event) }
+            }
+            sendNextView()
+        }
     }
 
     private static func event(_ name: String, _ json: [UInt8]) -> [UInt8] {

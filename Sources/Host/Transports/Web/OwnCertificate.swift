@@ -8,7 +8,7 @@ import Posix
 import Store
 
 /// Keeps the host's own certificate current. It looks when a connection arrives, so it needs no timer.
-/// Once made, it belongs to the loop.
+/// Once installed, it belongs to the server's loop.
 package final class OwnCertificate: @unchecked Sendable {
     static let authorityFile = "authority.crt"
 
@@ -16,7 +16,7 @@ package final class OwnCertificate: @unchecked Sendable {
     private let folder: DataFolder
     private let database: Database
     private let host: HostContext
-    private var server: HTTPServer?
+    private let server = Monitor<HTTPServer?>(nil)
     private var current: Certificates
     /// What a worker is to save, so that it is the newest whichever worker comes last.
     private let unsaved = Monitor<Certificates?>(nil)
@@ -56,15 +56,16 @@ package final class OwnCertificate: @unchecked Sendable {
 
     func install(in server: HTTPServer) throws(Failure) {
         try server.use(chain: current.certificate, key: current.key)
-        self.server = server
+        self.server.update { $0 = server }
     }
 
-    /// Takes on what the database now holds. It waits for the disk and the loop.
+    /// Takes on what the database now holds. It waits for the disk and the server's loop.
     package func reload() throws {
         let saved = try OwnCertificate(for: site, in: folder, database: database, host: host).current
-        try host.loop.call { [self] in
+        guard let server = server.update({ $0 }) else { return }
+        try server.loop.call { [self] in
             current = saved
-            try server.map(install(in:))
+            try install(in: server)
         }
     }
 

@@ -7,13 +7,9 @@ import Input
 import Sessions
 import Wire
 
-/// One connection: takes each request to its route, and each frame to the sessions.
+/// A connection while the input loop has it: takes a request to its route, and each frame to the sessions.
 final class WebConnection: ConnectionDelegate {
     private static let acknowledgementHeaders: Headers = ["Content-Type": "application/octet-stream"]
-    private static let methods = [
-        "/pair": ["POST"], "/call": ["POST"], "/frame": ["POST"], "/socket": ["GET"], "/events": ["GET"],
-        "/channel": ["POST"],
-    ]
 
     private let service: WebService
     private let input: InputHub
@@ -21,6 +17,8 @@ final class WebConnection: ConnectionDelegate {
     private let peer: Endpoint
     private let local: IPAddress
     private var isStreaming = false
+    /// The front has checked only the request that it passed.
+    private var hasRouted = false
     @exclusivity(unchecked) private var sender: Sender?
     /// The last request that was allowed to post a frame. One just like it needs no second look.
     private var approved: (identity: HTTPRequest.Identity, epoch: Int)?
@@ -46,6 +44,8 @@ final class WebConnection: ConnectionDelegate {
             if let approved, approved.epoch == service.epoch, request.has(approved.identity) {
                 return try answerFrame(in: request)
             }
+            if hasRouted { return connection.pass() }
+            hasRouted = true
             try route(request)
         } catch {
             connection.respond(JSONResponse(wrapping: error))
@@ -61,7 +61,6 @@ final class WebConnection: ConnectionDelegate {
             input.change { $0.end(.connectionClosed) { $0.sender.connection == connection } }
         }
         if isStreaming { service.streams.remove(connection) }
-        service.filter.leave(peer.address)
     }
 
     private func acknowledge(_ frame: UnsafeRawBufferPointer) -> UnsafeRawBufferPointer? {
@@ -78,25 +77,7 @@ final class WebConnection: ConnectionDelegate {
     }
 
     private func route(_ request: HTTPRequest) throws {
-        let (host, path) = (try checkedHost(of: request), request.path)
-        guard path.hasPrefix("/") else {
-            throw Failure(.badArguments, "The request's path must start with /.")
-        }
-        guard request.isSecure else {
-            return connection.respond(307, ["Location": "https://\(host)\(request.target)"])
-        }
-        if let origin = request.header("Origin"), origin.lowercased() != "https://\(host)" {
-            throw Failure(
-                .forbidden, "Only the host's own pages may call it, and \(origin.quoted) is not one.")
-        }
-        let methods = Self.methods[path] ?? ["GET", "HEAD"]
-        guard methods.contains(request.method) else {
-            let failure = Failure(.badArguments, "\(path.quoted) takes \(methods[0]), not \(request.method).")
-            return connection.respond(
-                JSONResponse(failure, status: 405), allow: methods.joined(separator: ", "))
-        }
-        // Scanners and chat apps add to the address of a page, so only the routes are strict.
-        if Self.methods[path] != nil, path != "/call" { _ = try request.query(only: ["dashboard"]) }
+        let path = request.path
         func key() throws -> CookieKey { try CookieKey.required(in: request, among: service.devices) }
         switch path {
         case "/pair": try service.calls.pair(request, from: peer.address, on: connection)
@@ -108,22 +89,8 @@ final class WebConnection: ConnectionDelegate {
             }
         case "/frame": try takeFirstFrame(in: request, from: key().device)
         case "/channel": try openChannel(as: request, for: key().device)
-        case "/socket", "/events": try startStream(for: request, key: key())
-        default: try serveFile(at: path)
+        default: try startStream(for: request, key: key())
         }
-    }
-
-    /// A page from elsewhere can point its own name at this machine, but cannot hide that name.
-    private func checkedHost(of request: HTTPRequest) throws(Failure) -> String {
-        guard let header = request.header("Host")?.lowercased(),
-            let name = HostAndPort(header, defaultPort: 443).flatMap({ WebOptions.hostName($0.host) })
-        else { throw Failure(.badArguments, "The request needs a Host header with a name or an address.") }
-        guard service.answers(to: name) else {
-            throw Failure(
-                .forbidden,
-                "This host does not go by \(name.quoted). Start it with --name \(name) if it should.")
-        }
-        return header
     }
 
     private func openChannel(as request: HTTPRequest, for device: PairedDevice) throws {
@@ -137,6 +104,7 @@ final class WebConnection: ConnectionDelegate {
     private func takeFirstFrame(in request: HTTPRequest, from device: PairedDevice) throws(Failure) {
         sender = Sender(.post, from: peer, device: try device.requiredInputID())
         approved = (request.identity, service.epoch)
+        connection.stay()
         try answerFrame(in: request)
     }
 
@@ -154,16 +122,5 @@ final class WebConnection: ConnectionDelegate {
         }
         isStreaming = true
         service.streams.add(connection, of: key.device, isDashboard: request.isForDashboard)
-    }
-
-    private func serveFile(at path: String) throws(JSONResponse) {
-        if path == "/" + OwnCertificate.authorityFile, let authority = service.port.ownCertificate?.authority
-        {
-            connection.respond(200, ["Content-Type": "application/x-x509-ca-cert"], body: authority)
-        } else if let file = StaticFile(at: path) {
-            connection.respond(200, ["Content-Type": file.type], body: file.bytes)
-        } else {
-            throw JSONResponse(Failure(.notFound, "There is nothing at \(path.quoted)."), status: 404)
-        }
     }
 }

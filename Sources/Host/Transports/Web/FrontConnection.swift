@@ -1,0 +1,79 @@
+import Basics
+import HTTP
+
+/// One connection at the front: checks each request, serves files, and passes the routes to the input loop.
+final class FrontConnection: ConnectionDelegate {
+    private static let methods = [
+        "/pair": ["POST"], "/call": ["POST"], "/frame": ["POST"], "/socket": ["GET"], "/events": ["GET"],
+        "/channel": ["POST"],
+    ]
+
+    private let front: WebFront
+    private let connection: HTTPConnection
+    private let peer: IPAddress
+
+    init(_ connection: HTTPConnection, from peer: IPAddress, front: WebFront) {
+        self.connection = connection
+        self.peer = peer
+        self.front = front
+    }
+
+    func received(_ request: HTTPRequest) {
+        do { try route(request) } catch { connection.respond(JSONResponse(wrapping: error)) }
+    }
+
+    func receivedUnreadableRequest(status: Int, _ failure: Failure) {
+        connection.respond(JSONResponse(failure, status: status))
+    }
+
+    /// No WebSocket starts here.
+    func received(message: UnsafeRawBufferPointer) {}
+
+    func closed() { front.filter.leave(peer) }
+
+    private func route(_ request: HTTPRequest) throws {
+        let (host, path) = (try checkedHost(of: request), request.path)
+        guard path.hasPrefix("/") else {
+            throw Failure(.badArguments, "The request's path must start with /.")
+        }
+        guard request.isSecure else {
+            return connection.respond(307, ["Location": "https://\(host)\(request.target)"])
+        }
+        if let origin = request.header("Origin"), origin.lowercased() != "https://\(host)" {
+            throw Failure(
+                .forbidden, "Only the host's own pages may call it, and \(origin.quoted) is not one.")
+        }
+        let methods = Self.methods[path] ?? ["GET", "HEAD"]
+        guard methods.contains(request.method) else {
+            let failure = Failure(.badArguments, "\(path.quoted) takes \(methods[0]), not \(request.method).")
+            return connection.respond(
+                JSONResponse(failure, status: 405), allow: methods.joined(separator: ", "))
+        }
+        guard Self.methods[path] != nil else { return try serveFile(for: request) }
+        // Scanners and chat apps add to the address of a page, so only the routes are strict.
+        if path != "/call" { _ = try request.query(only: ["dashboard"]) }
+        connection.pass()
+    }
+
+    /// A page from elsewhere can point its own name at this machine, but cannot hide that name.
+    private func checkedHost(of request: HTTPRequest) throws(Failure) -> String {
+        guard let header = request.header("Host")?.lowercased(),
+            let name = HostAndPort(header, defaultPort: 443).flatMap({ WebOptions.hostName($0.host) })
+        else { throw Failure(.badArguments, "The request needs a Host header with a name or an address.") }
+        guard front.answers(to: name) else {
+            throw Failure(
+                .forbidden,
+                "This host does not go by \(name.quoted). Start it with --name \(name) if it should.")
+        }
+        return header
+    }
+
+    private func serveFile(for request: HTTPRequest) throws(JSONResponse) {
+        let path = request.path
+        if path == "/" + OwnCertificate.authorityFile, let authority = front.port.ownCertificate?.authority {
+            connection.respond(200, ["Content-Type": "application/x-x509-ca-cert"], body: authority)
+        } else if !front.files.answer(request, on: connection) {
+            throw JSONResponse(Failure(.notFound, "There is nothing at \(path.quoted)."), status: 404)
+        }
+    }
+}
