@@ -133,12 +133,12 @@ export class Fingers {
   /**
    * @param {number} control
    * @param {Parameters<typeof deflection>[0]} kind A new kind fails the type check wherever it would end up here.
-   * @param {boolean} urgent
+   * @param {boolean} isTouch
    */
-  deflect(control, kind, urgent) {
+  deflect(control, kind, isTouch) {
     const finger = this.lastOn(control);
     const position = finger ? deflection(kind, finger.box, finger) : REST;
-    this.player.deflect(control, position, urgent);
+    this.player.deflect(control, position, isTouch);
     this.controller.showDeflection(control, position);
   }
 }

@@ -78,6 +78,10 @@ export class Player {
    */
   set(control, down) {
     this.session.set(control, down, performance.now());
+    this.sendAndRepeat();
+  }
+
+  sendAndRepeat() {
     this.send(true);
     this.repeaters.forEach(clearTimeout);
     this.repeaters = REPEATS.map((delay) => setTimeout(() => this.repeat(), delay));
@@ -86,11 +90,12 @@ export class Player {
   /**
    * @param {number} control A stick, a d-pad or a trigger.
    * @param {import("../shared/analogue.js").Point} deflection
-   * @param {boolean} urgent
+   * @param {boolean} isTouch Whether a finger has landed or lifted.
    */
-  deflect(control, { x, y }, urgent) {
-    this.session.axes.set(control, { x: x * FULL_DEFLECTION, y: y * FULL_DEFLECTION });
-    this.send(urgent);
+  deflect(control, { x, y }, isTouch) {
+    this.session.deflect(control, { x: x * FULL_DEFLECTION, y: y * FULL_DEFLECTION }, isTouch);
+    if (isTouch) this.sendAndRepeat();
+    else this.send();
   }
 
   /**
@@ -171,7 +176,7 @@ export class Player {
 
   /** Only the channel needs repeats. They hold the heartbeat back, so they too take both paths once it falters. */
   repeat() {
-    if (this.session.edges.length > 0 && this.channel.hasRoom(false)) this.send();
+    if (this.session.isOwing && this.channel.hasRoom(false)) this.send();
   }
 
   /** @param {boolean} goodbye */
@@ -188,7 +193,8 @@ export class Player {
     this.answeredAt = performance.now();
     if (this.session.acknowledge(ack, this.answeredAt)) this.feel(ack);
     // A new session is told at once where the phone points, so that it measures from there.
-    if (this.behind || this.session.state !== this.reportedState) this.send();
+    const isNew = this.session.state !== this.reportedState;
+    if (this.behind || isNew || this.session.hasUnsentTouch) this.send();
     this.report();
   }
 

@@ -24,6 +24,11 @@ export class Session {
     this.held = [];
     /** @type {Map<number, {x: number, y: number}>} By control. One that is left out is at rest. */
     this.axes = new Map();
+    /**
+     * @type {Map<number, {points: {x: number, y: number}[], since: number}>} By control, where fingers landed and
+     *   lifted that the host has not confirmed. Frames show the first, from the sequence number `since` on.
+     */
+    this.touches = new Map();
     /** @type {import("./frame.js").Edge[]} */
     this.edges = [];
     this.firstEdge = 0;
@@ -47,6 +52,7 @@ export class Session {
     this.id = 0;
     this.state = state;
     this.edges = [];
+    this.touches.clear();
     this.firstEdge = 0;
     this.roundTrip = 0;
     this.unanswered.clear();
@@ -67,6 +73,29 @@ export class Session {
   }
 
   /**
+   * Axes are not repeated as edges are, so on datagrams a tap on a d-pad or a trigger would be lost with its frames.
+   * @param {number} control A stick, a d-pad or a trigger.
+   * @param {{x: number, y: number}} point
+   * @param {boolean} isTouch Whether a finger has landed or lifted, and not just moved.
+   */
+  deflect(control, point, isTouch) {
+    this.axes.set(control, point);
+    const owed = this.touches.get(control);
+    if (owed) owed.points[owed.points.length - Number(!isTouch)] = point;
+    else if (isTouch && this.id !== 0) this.touches.set(control, { points: [point], since: this.sequence + 1 });
+  }
+
+  /** Whether a landing or a lift has come to its turn, and is in no frame yet. */
+  get hasUnsentTouch() {
+    return [...this.touches.values()].some(({ since }) => since > this.sequence);
+  }
+
+  /** Whether the host has yet to confirm a press or a release. */
+  get isOwing() {
+    return this.edges.length > 0 || this.touches.size > 0;
+  }
+
+  /**
    * Controls are sent as positions in the profile, so none may carry over into another.
    * @param {number} revision
    * @param {number} now
@@ -76,6 +105,7 @@ export class Session {
     this.revision = revision;
     this.held = [];
     this.axes.clear();
+    this.touches.clear();
     if (this.edges.length > 0) this.restart(now);
   }
 
@@ -99,7 +129,11 @@ export class Session {
       date: this.hostTime(now),
       roundTrip: Math.min(Math.ceil(this.roundTrip * 10), 0xffff),
       recentreCount: this.recentreCount,
-      axes: [...this.axes].map(([control, { x, y }]) => ({ control, x: Math.round(x), y: Math.round(y) })),
+      axes: [...this.axes].map(([control, latest]) => {
+        const owed = this.touches.get(control);
+        const { x, y } = owed ? owed.points[0] : latest;
+        return { control, x: Math.round(x), y: Math.round(y) };
+      }),
       held: this.held,
       firstEdge: this.firstEdge,
       edges: this.edges.slice(),
@@ -138,6 +172,12 @@ export class Session {
     const sample = now - sentAt;
     this.roundTrip = this.roundTrip === 0 ? sample : this.roundTrip + (sample - this.roundTrip) / 4;
     this.firstEdge += this.edges.splice(0, ack.edgesTaken - this.firstEdge).length;
+    for (const [control, owed] of this.touches) {
+      if (ack.sequence < owed.since) continue;
+      owed.points.shift();
+      owed.since = this.sequence + 1;
+      if (owed.points.length === 0) this.touches.delete(control);
+    }
     return true;
   }
 

@@ -69,6 +69,26 @@ def test_frames_are_dated_by_the_quickest_answer_of_the_session(run):
     """) == [None, 499, 499, 900, 900, 7]
 
 
+def test_taps_on_a_dpad_outlast_their_lost_frames(run):
+    assert run("""
+        connect(0);
+        const lost = session.nextFrame(1), shown = [];
+        for (const [x, isTouch] of [[-1, true], [-2, false], [0, true], [3, true], [0, true]]) {
+          session.deflect(4, {x, y: 0}, isTouch);
+        }
+        session.acknowledge(ack(lost), 2);
+        for (const isAnswered of [false, true, true, false, true, true, true]) {
+          const frame = session.nextFrame(3);
+          shown.push(frame.axes[0].x);
+          if (isAnswered) session.acknowledge(ack(frame), 3);
+        }
+        session.deflect(4, {x: 5, y: 0}, true);
+        session.deflect(4, {x: 0, y: 0}, true);
+        session.restart(4);
+        return [shown, session.nextFrame(4).axes[0].x, session.isOwing];
+    """) == [[-2, -2, 0, 3, 3, 0, 0], 0, False]
+
+
 def test_edges_are_resent_in_order_until_they_are_taken(run):
     assert run("""
         connect(0);
