@@ -63,6 +63,8 @@ FILE_NAMED("phone/play.js")
 #embed "../../Sources/Pages/phone/play.js"
 FILE_NAMED("phone/player.js")
 #embed "../../Sources/Pages/phone/player.js"
+FILE_NAMED("phone/rotation.js")
+#embed "../../Sources/Pages/phone/rotation.js"
 FILE_NAMED("phone/rumble.js")
 #embed "../../Sources/Pages/phone/rumble.js"
 FILE_NAMED("phone/sensors.js")

@@ -1,5 +1,5 @@
 // Gathers sensor samples into the motion part of a frame. Times are milliseconds, passed in.
-import { DEGREE, attitudeFromAngles, attitudeOfPicture, upwardPart, vectorInPicture } from "../shared/attitude.js";
+import { DEGREE, attitudeFromAngles, attitudeOfPicture, upward, vectorInPicture } from "../shared/attitude.js";
 
 const GRAVITY = 9.80665;
 /** Rates older than this say nothing of how the phone moves now. */
@@ -31,6 +31,11 @@ export class Motion {
     this.listening = false;
   }
 
+  /** The way to the sky in the casing's axes, if it is known. */
+  get up() {
+    return this.attitude && upward(this.attitude);
+  }
+
   /**
    * @param {number[]} angles Alpha, beta and gamma, in degrees.
    * @param {number} time
@@ -60,8 +65,8 @@ export class Motion {
 
     if (withGravity && this.attitude && (withoutGravity || this.sign === 0)) {
       const gravity = withGravity.map((value, i) => value - (withoutGravity ? withoutGravity[i] : 0));
-      const upward = upwardPart(gravity, this.attitude) / GRAVITY;
-      if (Math.abs(Math.abs(upward) - 1) < 0.3) this.sign = Math.sign(upward);
+      const lift = upward(this.attitude).reduce((sum, part, i) => sum + part * gravity[i], 0) / GRAVITY;
+      if (Math.abs(Math.abs(lift) - 1) < 0.3) this.sign = Math.sign(lift);
     }
     this.acceleration =
       withGravity && this.sign !== 0

@@ -2,7 +2,8 @@
 import { Channel } from "../shared/channel.js";
 import { decodeAck, encodeFrame } from "../shared/frame.js";
 import { Motion } from "./motion.js";
-import { Sensors, quarterTurns } from "./sensors.js";
+import { Rotation } from "./rotation.js";
+import { Sensors } from "./sensors.js";
 import { SILENCE, Session } from "../shared/session.js";
 
 const TICK = 16;
@@ -27,6 +28,7 @@ export class Player {
     this.onChange = onChange;
     this.session = new Session(crypto.getRandomValues(new Uint32Array(1))[0] || 1);
     this.motion = new Motion();
+    this.rotation = new Rotation();
     this.sensors = new Sensors(this.motion, () => this.send(), onChange);
     this.playing = false;
     /** Such as "Player 2". With a gamepad it is "Gamepad 2", as games call it. */
@@ -136,6 +138,7 @@ export class Player {
       if (this.channel.isLive) this.channel.send(goodbye);
       if (this.fallback) this.fallback.send(goodbye, true);
     }
+    this.rotation.feel(null);
     this.channel.close();
     this.session.restart(performance.now());
     this.report();
@@ -182,7 +185,8 @@ export class Player {
   /** @param {boolean} goodbye */
   nextFrame(goodbye) {
     this.sentAt = performance.now();
-    this.motion.quarterTurns = quarterTurns();
+    this.rotation.feel(this.motion.up);
+    this.motion.quarterTurns = this.rotation.turns;
     return encodeFrame({ ...this.session.nextFrame(this.sentAt), ...this.motion.forFrame(), goodbye });
   }
 

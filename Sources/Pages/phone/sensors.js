@@ -98,13 +98,6 @@ export class Sensors {
   }
 }
 
-/** How far the casing is turned anticlockwise under the picture. */
-export function quarterTurns() {
-  // The older property goes first, because iOS had no other until 16.4.
-  const degrees = typeof window.orientation === "number" ? window.orientation : screen.orientation.angle;
-  return Math.round(degrees / 90) & 3;
-}
-
 /**
  * @param {any} reading
  * @param {string[]} names

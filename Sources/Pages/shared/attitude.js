@@ -58,10 +58,9 @@ export function vectorInPicture([x, y, z], quarterTurns) {
 }
 
 /**
- * How much of a vector in the phone's axes points to the sky.
- * @param {number[]} vector
+ * The unit vector to the sky, in the phone's axes.
  * @param {number[]} attitude
  */
-export function upwardPart([a, b, c], [w, x, y, z]) {
-  return a * 2 * (x * z - w * y) + b * 2 * (y * z + w * x) + c * (1 - 2 * (x * x + y * y));
+export function upward([w, x, y, z]) {
+  return [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)];
 }
