@@ -3,8 +3,12 @@ import Events
 import Posix
 import Testing
 
+/// A loop is never freed, since it lasts as long as its process. Held here, it is no leak.
+private let hosts = Monitor<[HostContext]>([])
+
 /// Runs `body` on a thread of its own while the loop turns, and returns when it has.
 private func beside(_ host: HostContext, _ body: @escaping @Sendable () -> Void) throws {
+    hosts.update { $0.append(host) }
     try spawnThread(named: "beside") {
         body()
         host.loop.post { host.loop.stop() }
