@@ -12,16 +12,50 @@ package struct Profile: Equatable, Sendable {
         /// For a command.
         package var arguments: JSONValue?
         package var area: Area
+        /// Set exactly if the profile has a sideways grid.
+        package var sideways: Area?
+        package var look: Look
 
         package init(
             _ id: String, _ label: String, _ read: (action: Action, spelling: String), _ area: Area,
-            arguments: JSONValue? = nil
+            sideways: Area? = nil, look: Look = Look(), arguments: JSONValue? = nil
         ) {
             self.id = id
             self.label = label
             (action, spelling) = read
             self.area = area
+            self.sideways = sideways
+            self.look = look
             self.arguments = arguments
+        }
+    }
+
+    /// How a page draws a control. What is nil follows from the action.
+    package struct Look: Equatable, Sendable {
+        package enum Shape: String, CaseIterable, Sendable {
+            case round, pill, square
+        }
+
+        /// As in `#5cf2b0`.
+        package var colour: String?
+        package var shape: Shape?
+        /// A name from the pages' icons.js. They draw the label for one that they lack.
+        package var icon: String?
+
+        package init(colour: String? = nil, shape: Shape? = nil, icon: String? = nil) {
+            self.colour = colour
+            self.shape = shape
+            self.icon = icon
+        }
+    }
+
+    package struct GridSize: Equatable, Sendable {
+        package var columns: Int
+        package var rows: Int
+
+        package init(columns: Int, rows: Int) {
+            self.columns = columns
+            self.rows = rows
         }
     }
 
@@ -43,6 +77,8 @@ package struct Profile: Equatable, Sendable {
     package var name: String
     package var columns: Int
     package var rows: Int
+    /// A second grid, for a phone held sideways. The first is then for one held upright.
+    package var sideways: GridSize?
     /// Where these are nil, the host's apply.
     package var mode: MotionMode?
     package var sensitivity: Double?
@@ -50,12 +86,13 @@ package struct Profile: Equatable, Sendable {
     package var controls: [Control]
 
     package init(
-        _ name: String, columns: Int = 12, rows: Int = 12, mode: MotionMode? = nil, tuning: Tuning = Tuning(),
-        controls: [Control]
+        _ name: String, columns: Int = 12, rows: Int = 12, sideways: GridSize? = nil, mode: MotionMode? = nil,
+        tuning: Tuning = Tuning(), controls: [Control]
     ) {
         self.name = name
         self.columns = columns
         self.rows = rows
+        self.sideways = sideways
         self.mode = mode
         self.tuning = tuning
         self.controls = controls

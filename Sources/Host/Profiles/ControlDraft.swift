@@ -3,15 +3,16 @@ import Sessions
 
 /// A control as it was written, which may still lack its position.
 struct ControlDraft {
-    let source: JSONField
     let control: Profile.Control
-    let isPlaced: Bool
+    let place: Place
+    let sideways: Place
+    let hasSideways: Bool
 
-    init(_ source: JSONField, columns: Int, rows: Int) throws(Failure) {
-        self.source = source
+    init(_ source: JSONField, grid: StatedSize, sidewaysGrid: StatedSize) throws(Failure) {
         // The host adds `kind` for the pages, so it is ignored.
         let fields = try source.members([
-            "id", "label", "action", "arguments", "x", "y", "width", "height", "kind",
+            "id", "label", "action", "arguments", "x", "y", "width", "height", "sideways", "colour", "shape",
+            "icon", "kind",
         ])
         let written = try source.required("action", among: fields)
         let text = try written.text(length: 1...400)
@@ -22,18 +23,24 @@ struct ControlDraft {
             guard case .object = arguments.value else { throw arguments.wrong(expected: "an object") }
         }
 
-        guard (fields["x"] == nil) == (fields["y"] == nil) else {
-            throw source.refusal("give both x and y, or neither.")
-        }
-        isPlaced = fields["x"] != nil
-        let x = try fields["x"]?.integer(in: 0...columns - 1) ?? 0
-        let y = try fields["y"]?.integer(in: 0...rows - 1) ?? 0
-        let area = Profile.Area(
-            x, y, try fields["width"]?.integer(in: 1...columns - x) ?? min(3, columns - x),
-            try fields["height"]?.integer(in: 1...rows - y) ?? min(2, rows - y))
+        place = try Place(source, fields, in: grid, standard: (3, 2))
+        sideways = try Place(
+            fields["sideways"] ?? source, fields["sideways"]?.members(Place.fields) ?? [:], in: sidewaysGrid,
+            standard: (place.area.width, place.area.height))
+        hasSideways = fields["sideways"] != nil
         control = Profile.Control(
             try source.required("id", among: fields).text(length: 1...Profile.idLimit),
-            try source.required("label", among: fields).text(length: 0...Profile.textLimit), read, area,
-            arguments: fields["arguments"]?.value)
+            try source.required("label", among: fields).text(length: 0...Profile.textLimit), read, place.area,
+            look: try Profile.Look(fields), arguments: fields["arguments"]?.value)
+    }
+}
+
+extension Profile.Look {
+    fileprivate init(_ fields: [String: JSONField]) throws(Failure) {
+        self.init(
+            colour: try fields["colour"]?.colour(),
+            shape: try (fields["shape"]?.choice(Shape.allCases.map(\.rawValue))).flatMap(Shape.init),
+            icon: try fields["icon"]?.text(length: 1...Profile.idLimit).trimmed.lowercased())
+        if icon == "" { icon = nil }
     }
 }

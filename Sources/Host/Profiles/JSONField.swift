@@ -76,6 +76,14 @@ struct JSONField {
         return text.trimmed.lowercased()
     }
 
+    /// As `#rrggbb` in small letters, from that or from `#rgb`.
+    func colour() throws(Failure) -> String {
+        guard case .text(let given) = value, case let text = given.trimmed.lowercased(), text.hasPrefix("#"),
+            [4, 7].contains(text.utf8.count), text.dropFirst().allSatisfy({ $0.isASCII && $0.isHexDigit })
+        else { throw wrong(expected: "a colour such as \"#5cf2b0\"") }
+        return text.count == 7 ? text : "#" + text.dropFirst().map { "\($0)\($0)" }.joined()
+    }
+
     /// Quotes around a number leave no doubt of what is meant.
     private var number: Double? {
         switch value {

@@ -3,7 +3,7 @@ import Sessions
 import Wire
 
 extension Profile {
-    package static let formatVersion = 1
+    package static let formatVersion = 2
     package static let sizeLimit = 256 << 10
     /// So that a page can send it in one request.
     static let contentLimit = 60 << 10
@@ -36,9 +36,10 @@ extension Profile {
             )
         }
         let fields = try top.members([
-            "version", "name", "controls", "columns", "rows", "motion", "revision", "builtIn",
+            "version", "name", "controls", "columns", "rows", "sideways", "motion", "revision", "builtIn",
             "argumentsHidden",
         ])
+        // Version 1 may hold newer fields too, since an older page saves them under the version that it was given.
         _ = try top.required("version", among: fields).integer(in: 1...Self.formatVersion)
         let name = try top.required("name", among: fields)
         self.init(try name.text(length: 1...Self.textLimit).trimmed, controls: [])
@@ -50,13 +51,19 @@ extension Profile {
         }
         try checkMotion()
 
-        let columns = try fields["columns"]?.integer(in: 1...Self.columnLimit)
-        let rows = try fields["rows"]?.integer(in: 1...Self.rowLimit)
+        let stated = try StatedSize(fields)
+        let statedSideways = try StatedSize(fields["sideways"]?.members(["columns", "rows"]) ?? [:])
         let drafts = try Self.drafts(
-            in: top.required("controls", among: fields), columns: columns, rows: rows)
-        var grid = Grid(drafts, columns: columns, rows: rows)
-        controls = try drafts.map { try grid.place($0) }
-        (self.columns, self.rows) = (grid.columns, grid.rows)
+            in: top.required("controls", among: fields), grid: stated, sidewaysGrid: statedSideways)
+        controls = drafts.map(\.control)
+        let grid = try Grid(drafts.map(\.place), stated: stated)
+        (columns, rows) = (grid.size.columns, grid.size.rows)
+        for (index, area) in grid.areas.enumerated() { controls[index].area = area }
+        if fields["sideways"] != nil || drafts.contains(where: \.hasSideways) {
+            let grid = try Grid(drafts.map(\.sideways), stated: statedSideways)
+            sideways = grid.size
+            for (index, area) in grid.areas.enumerated() { controls[index].sideways = area }
+        }
     }
 
     /// Only what comes in is held to the limit: an earlier release has stored copies that are a name larger.
@@ -86,7 +93,7 @@ extension Profile {
         if let problem = problems.first(where: \.0) { throw Failure(.badArguments, "motion: \(problem.1)") }
     }
 
-    private static func drafts(in list: JSONField, columns: Int?, rows: Int?) throws(Failure)
+    private static func drafts(in list: JSONField, grid: StatedSize, sidewaysGrid: StatedSize) throws(Failure)
         -> [ControlDraft]
     {
         guard case .array(let items) = list.value else { throw list.wrong(expected: "an array of controls") }
@@ -97,7 +104,7 @@ extension Profile {
         var ids: [String: Int] = [:]
         for (index, item) in items.enumerated() {
             let place = JSONField(path: "\(list.path)[\(index)]", value: item)
-            let draft = try ControlDraft(place, columns: columns ?? columnLimit, rows: rows ?? rowLimit)
+            let draft = try ControlDraft(place, grid: grid, sidewaysGrid: sidewaysGrid)
             if let other = ids.updateValue(index, forKey: draft.control.id.uppercased()) {
                 throw place.refusal("the id \(draft.control.id.quoted) is taken by \(list.path)[\(other)].")
             }

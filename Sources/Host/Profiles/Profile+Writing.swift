@@ -3,12 +3,11 @@ import CZlib
 import Commands
 import Sessions
 
-private typealias Members = [(key: String, value: JSONValue)]
+typealias Members = [(key: String, value: JSONValue)]
 
 extension Profile {
     /// The file format: fields in a readable order, and one control to a line.
     package var exported: String {
-        func written(_ members: Members) -> [String] { members.map { "\"\($0.key)\": \($0.value.json)" } }
         func block(_ lines: [String], _ open: String, _ close: String, indent: String) -> String {
             lines.isEmpty
                 ? open + close
@@ -26,10 +25,11 @@ extension Profile {
     package var layout: Layout { Layout(self, revision: max(checksum(exported), 1)) }
 
     fileprivate var heading: Members {
-        [
-            ("version", .number(Double(Self.formatVersion))), ("name", .text(name)),
-            ("columns", .number(Double(columns))), ("rows", .number(Double(rows))),
-        ]
+        let rest: Members =
+            [("name", .text(name))] + Self.cells(of: GridSize(columns: columns, rows: rows))
+            + Self.present([("sideways", sideways.map { object(Self.cells(of: $0)) })])
+        let isOld = Version1.holds(heading: rest, motion: motion, controls: controls.lazy.map(Self.members))
+        return [("version", .number(isOld ? 1 : 2))] + rest
     }
 
     /// Only the settings that differ from their defaults.
@@ -38,15 +38,41 @@ extension Profile {
     }
 
     fileprivate static func members(of control: Control) -> Members {
-        let area = control.area
         let texts: Members = [
             ("id", .text(control.id)), ("label", .text(control.label)), ("action", .text(control.spelling)),
         ]
-        let cells: Members = [("x", area.x), ("y", area.y), ("width", area.width), ("height", area.height)]
-            .map {
-                ($0, .number(Double($1)))
-            }
-        return texts + (control.arguments.map { [("arguments", $0)] } ?? []) + cells
+        let rest = present([
+            ("sideways", control.sideways.map { object(cells(of: $0)) }),
+            ("colour", control.look.colour.map(JSONValue.text)),
+            ("shape", control.look.shape.map { .text($0.rawValue) }),
+            ("icon", control.look.icon.map(JSONValue.text)),
+        ])
+        return texts + present([("arguments", control.arguments)]) + cells(of: control.area) + rest
+    }
+
+    private static func cells(of area: Area) -> Members {
+        zip(Place.fields, [area.x, area.y, area.width, area.height]).map { ($0, .number(Double($1))) }
+    }
+
+    private static func cells(of size: GridSize) -> Members {
+        [("columns", .number(Double(size.columns))), ("rows", .number(Double(size.rows)))]
+    }
+
+    private static func present(_ members: [(key: String, value: JSONValue?)]) -> Members {
+        members.compactMap { key, value in value.map { (key, $0) } }
+    }
+}
+
+private func object(_ members: Members) -> JSONValue { .object(Dictionary(uniqueKeysWithValues: members)) }
+
+/// A sideways grid or place has its fields in the order of the upright one's.
+private func written(_ members: Members) -> [String] {
+    members.map { key, value in
+        guard key == "sideways", case .object(let fields) = value else { return "\"\(key)\": \(value.json)" }
+        let inner: Members = (["columns", "rows"] + Place.fields).compactMap { name in
+            fields[name].map { (name, $0) }
+        }
+        return "\"\(key)\": {\(written(inner).joined(separator: ", "))}"
     }
 }
 
@@ -70,7 +96,6 @@ extension Layout {
         if hides {
             for index in profile.controls.indices { profile.controls[index].arguments = nil }
         }
-        func object(_ members: Members) -> JSONValue { .object(Dictionary(uniqueKeysWithValues: members)) }
         let controls = profile.controls.map {
             Profile.members(of: $0) + [("kind", .text($0.action.kind.rawValue))]
         }

@@ -5,7 +5,18 @@
  * @typedef {{code: string, message: string}} Failure
  * @typedef {{x: number, y: number, width: number, height: number}} Area In the grid's cells.
  * @typedef {"button" | "stick" | "dpad" | "trigger" | "touchpad"} Kind The host works it out from the action.
- * @typedef {Area & {id: string, label: string, action: string, kind: Kind, arguments?: object}} Control
+ * @typedef {{columns: number, rows: number}} GridSize
+ * @typedef {{colour?: string, shape?: "round" | "pill" | "square", icon?: string}} Look The colour is as in #5cf2b0.
+ *
+ * @typedef {object} ControlFields
+ * @property {string} id
+ * @property {string} label
+ * @property {string} action
+ * @property {Kind} kind
+ * @property {object} [arguments]
+ * @property {Area} [sideways] Present exactly if the profile has a sideways grid.
+ *
+ * @typedef {Area & Look & ControlFields} Control
  * @typedef {number | boolean | string | null} Setting
  *
  * @typedef {object} Profile
@@ -14,6 +25,7 @@
  * @property {boolean} builtIn
  * @property {number} columns
  * @property {number} rows
+ * @property {GridSize} [sideways] A second grid, for a phone held sideways. The first is then the upright one.
  * @property {Record<string, Setting>} motion Only the settings that differ from their defaults.
  * @property {Control[]} controls
  *

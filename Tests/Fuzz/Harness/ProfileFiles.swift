@@ -27,6 +27,11 @@ extension Subject {
         {"id":"d","label":"\u00e9\n","action":"command:relay.pulse","arguments":{"a":[1.5,null,true,"x"]}},
         {"id":"s","label":"s","action":"stick:KEY_W,KEY_A,KEY_S,BTN_A","x":1,"y":"0","width":2,"height":1}]}
         """#,
+        ##"""
+        {"version":2,"name":"s","sideways":{"columns":8,"rows":3},"controls":[
+        {"id":"A","label":"","action":"none","colour":"#F08","shape":"round","icon":"play"},
+        {"id":"B","label":"","action":"none","sideways":{"x":1,"y":0,"width":2,"height":3}}]}
+        """##,
         #"""
         {"version":1,"name":"g","motion":{"mode":"gyro","gyroSensitivity":50,"countsPerTurn":1e6,
         "gyroAcceleration":10,"gyroAccelerationFrom":5,"gyroAccelerationTo":5,"gyroSmoothing":0,

@@ -55,6 +55,59 @@ private func control(_ id: String = "A", _ action: String = "KEY_A", _ extra: St
         #expect(profile.rows == 4)
     }
 
+    @Test func aFileOfEitherVersionExportsAsItWasWritten() throws {
+        let old = """
+            {
+              "version": 1,
+              "name": "mine",
+              "columns": 4,
+              "rows": 6,
+              "motion": {
+                "mode": "gyro"
+              },
+              "controls": [
+                {"id": "A", "label": "", "action": "BTN_LEFT+KEY_C", "x": 0, "y": 1, "width": 2, "height": 3}
+              ]
+            }
+            """
+        let new = old.replacing("version\": 1", with: "version\": 2")
+            .replacing("6,", with: "6,\n  " + #""sideways": {"columns": 9, "rows": 3},"#)
+            .replacing(
+                #""height": 3}"#,
+                with: #""height": 3, "sideways": {"x": 5, "y": 0, "width": 4, "height": 2}, "#
+                    + ##""colour": "#ff0080", "shape": "pill", "icon": "play"}"##)
+        for text in [old, new] {
+            let profile = try read(text)
+            #expect(profile.exported == text)
+            #expect(try Profile(json: profile.layout.json(for: [.admin])) == profile)
+        }
+    }
+
+    @Test(arguments: [
+        (control("A", "stick:KEY_W,BTN_A,BTN_DPAD_UP,BTN_MIDDLE"), 1),
+        (control("A", "command:relay.pulse"), 1),
+        (control("A", "KEY_MICMUTE+BTN_TL2+BTN_THUMBR"), 1), (control("A", "recenter", #""icon": null,"#), 1),
+        (control("A", "none", ##""colour": "#F08","##), 2), (control("A", "none", #""shape": "Round","#), 2),
+        (control("A", "none", #""icon": "play","#), 2), (control("A", "none", #""sideways": {},"#), 2),
+    ])
+    func theVersionIsTheLowestThatHoldsTheProfile(control: String, version: Int) throws {
+        let profile = try read(file(control))
+        #expect(profile.exported.contains("\"version\": \(version),"))
+        #expect(try read(profile.exported) == profile)
+    }
+
+    /// A page of 0.1.0 adds controls in this way.
+    @Test func aControlWithoutASidewaysPlaceGetsAFreeOne() throws {
+        let controls = [
+            control("A", "none", #""sideways": {"x": 0, "y": 0, "width": 3, "height": 3},"#),
+            control("B", "none", #""x": 0, "y": 4, "width": 4, "height": 1,"#),
+        ]
+        let profile = try read(
+            file(controls.joined(separator: ","), #""sideways": {"columns": 8, "rows": 3},"#))
+        #expect(profile.controls.map(\.sideways) == [Profile.Area(0, 0, 3, 3), Profile.Area(3, 0, 4, 1)])
+        #expect(profile.sideways == Profile.GridSize(columns: 8, rows: 3))
+    }
+
     @Test func theLimitOnControlsIsExact() throws {
         func many(_ count: Int) -> String {
             file((0..<count).map { control("c\($0)") }.joined(separator: ","))
@@ -72,7 +125,7 @@ private func control(_ id: String = "A", _ action: String = "KEY_A", _ extra: St
         (String(repeating: "[", count: 18) + String(repeating: "]", count: 18), "limit of 16 levels"),
         (String(repeating: " ", count: 256 * 1024 + 1), "limit of 256 KiB"),
         ("[]", "expected an object"),
-        (#"{"version": 2, "other": 1}"#, "newer Tiltwire"),
+        (#"{"version": 3, "other": 1}"#, "newer Tiltwire"),
         (#"{"version": 1, "name": "a"}"#, "'controls' is missing"),
         (file("", #""colums": 3,"#), "Did you mean 'columns'?"),
         (
@@ -95,6 +148,16 @@ private func control(_ id: String = "A", _ action: String = "KEY_A", _ extra: St
         ),
         (file(control("A", "KEY_A", #""x": 1e300, "y": 0,"#)), "controls[0].x"),
         (file(control("A", "KEY_A", #""arguments": {},"#)), "only a command takes arguments"),
+        (file(control("A", "KEY_A", #""colour": "red","#)), "controls[0].colour: expected a colour such as"),
+        (file(control("A", "KEY_A", ##""colour": "#12345g","##)), "controls[0].colour"),
+        (file(control("A", "KEY_A", ##""color": "#123456","##)), "Did you mean 'colour'?"),
+        (file(control("A", "KEY_A", #""shape": "star","#)), "one of round, pill, square"),
+        (file(control("A", "KEY_A", #""sideways": {"x": 1},"#)), "controls[0].sideways: give both x and y"),
+        (
+            file(control("A", "KEY_A", #""sideways": {"x": 4, "y": 0},"#), #""sideways": {"columns": 4},"#),
+            "controls[0].sideways.x: expected a whole number from 0 to 3"
+        ),
+        (file("", #""sideways": {"rows": 257},"#), "sideways.rows: expected a whole number from 1 to 256"),
     ])
     func aBadFileNamesThePlaceAndTheValue(text: String, message: String) {
         let failure = #expect(throws: Failure.self) { try read(text) }
