@@ -67,6 +67,15 @@ extension ProfileLibrary {
                 return (named ?? library.layout(for: caller.device)).json(for: caller.rights)
             },
             Command(
+                "profile.export", right: .control, summary: "The text of a profile's file", takes: ["name"],
+                worksOffline: .onOwnData
+            ) {
+                (given: Named, caller) in
+                let profile = try service().current.named(given.name).layout().profile
+                try caller.needsAdmin(to: profile.holdsArguments ? "Exporting a command's arguments" : nil)
+                return ["file": profile.exported + "\n"]
+            },
+            Command(
                 "profile.options", right: .control, summary: "The keys, settings and limits of profiles",
                 worksOffline: .onOwnData
             ) { (_: Empty, _) in

@@ -41,6 +41,7 @@ ATTEMPTS = {
     "pointer.reset": [({}, "control")],
     "profile.choose": [({"name": "vault"}, "control"), ({"name": "wii", "device": "1"}, None)],
     "profile.delete": [({"name": name}, None) for name in ("vault", "SPARE", "owners", "guests")],
+    "profile.export": [({"name": "wii"}, "control"), ({"name": "vault"}, None)],
     "profile.get": [({}, "control"), ({"name": "spare"}, "control")],
     "profile.import": [
         *(({"profile": document(name, "KEY_Z")}, None) for name in ("vault", "Spare", "owners", "guests")),
