@@ -1,14 +1,19 @@
 #include "tw_loop.h"
 
 #include <ev.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 // Each turn of the loop costs a spinning host about as much as two polls.
 enum { POLLS_PER_TURN = 64 };
 
 struct tw_loop {
-    struct ev_loop *ev;
+    pthread_mutex_t lock;
+    bool is_borrowed;
+    bool has_changed;
     bool stopping;
+    struct ev_loop *ev;
+    ev_async change;
     tw_callback poll;
     void *poll_context;
 };
@@ -19,9 +24,39 @@ struct tw_watcher {
     ev_signal signal;
     ev_async async;
     struct ev_loop *ev;
+    tw_loop *loop;
     tw_callback callback;
     void *context;
 };
+
+static _Thread_local const tw_loop *held;
+
+static void hold(tw_loop *loop) {
+    pthread_mutex_lock(&loop->lock);
+    held = loop;
+}
+
+static void let_go(tw_loop *loop) {
+    held = NULL;
+    pthread_mutex_unlock(&loop->lock);
+}
+
+static void before_sleep(struct ev_loop *ev) { let_go(ev_userdata(ev)); }
+static void after_sleep(struct ev_loop *ev) { hold(ev_userdata(ev)); }
+static void on_change(struct ev_loop *ev, ev_async *change, int events) { (void)ev, (void)change, (void)events; }
+
+// Such a lock also goes straight to whoever waits for it, so a flood cannot starve the timers.
+static void make_lendable(tw_loop *loop) {
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setprotocol(&attributes, PTHREAD_PRIO_INHERIT);
+    pthread_mutex_init(&loop->lock, &attributes);
+    ev_async_init(&loop->change, on_change);
+    ev_async_start(loop->ev, &loop->change);
+    ev_set_userdata(loop->ev, loop);
+    ev_set_loop_release_cb(loop->ev, before_sleep, after_sleep);
+    hold(loop);
+}
 
 // libev wakes every minute to look for jumps of the wall clock, unless it has a timerfd that reports them.
 // It makes that timerfd when the first periodic watcher starts.
@@ -41,6 +76,7 @@ tw_loop *tw_loop_create(void) {
         return NULL;
     }
     sleep_without_limit(loop->ev);
+    make_lendable(loop);
     return loop;
 }
 
@@ -67,6 +103,26 @@ void tw_loop_stop(tw_loop *loop) {
     ev_break(loop->ev, EVBREAK_ALL);
 }
 
+bool tw_loop_is_held(const tw_loop *loop) { return held == loop; }
+
+void tw_loop_borrow(tw_loop *loop) {
+    hold(loop);
+    loop->is_borrowed = true;
+}
+
+void tw_loop_will_change(tw_loop *loop) {
+    if (!loop->is_borrowed || loop->has_changed) return;
+    loop->has_changed = true;
+    ev_now_update(loop->ev);
+}
+
+void tw_loop_give_back(tw_loop *loop) {
+    bool has_changed = loop->has_changed;
+    loop->is_borrowed = loop->has_changed = false;
+    let_go(loop);
+    if (has_changed) ev_async_send(loop->ev, &loop->change);
+}
+
 #define DEFINE_TRAMPOLINE(kind)                                                                              \
     static void on_##kind(struct ev_loop *ev, ev_##kind *source, int events) {                               \
         (void)ev, (void)events;                                                                              \
@@ -81,7 +137,7 @@ DEFINE_TRAMPOLINE(async)
 tw_watcher *tw_watcher_create(tw_loop *loop, tw_callback callback, void *context) {
     tw_watcher *watcher = malloc(sizeof *watcher);
     if (watcher == NULL) return NULL;
-    *watcher = (tw_watcher){.ev = loop->ev, .callback = callback, .context = context};
+    *watcher = (tw_watcher){.ev = loop->ev, .loop = loop, .callback = callback, .context = context};
     ev_init(&watcher->io, on_io);
     ev_init(&watcher->timer, on_timer);
     ev_init(&watcher->signal, on_signal);
@@ -97,6 +153,7 @@ void tw_watcher_destroy(tw_watcher *watcher) {
 }
 
 void tw_watcher_stop(tw_watcher *watcher) {
+    tw_loop_will_change(watcher->loop);
     ev_io_stop(watcher->ev, &watcher->io);
     ev_timer_stop(watcher->ev, &watcher->timer);
     ev_signal_stop(watcher->ev, &watcher->signal);

@@ -2,29 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "backlog.h"
-#include "clock.h"
 
 enum { WRITES_PER_WAKEUP = 64, ENLARGED_PIPE = 1 << 20 };
 
 // A full disk does not announce that it has room again.
 static const double RETRY_SECONDS = 1;
 
-// Packets this close together are a burst, which is better worked off first.
-static const double BURST_SECONDS = 100e-6;
-// Being away for longer than this means that a busy program took the processor, not a reader. Giving way then
-// rests for a thousand times as long, so that it can cost at most 0.1% of the time.
-static const double READER_SECONDS = 1e-3;
-static const double REST_FACTOR = 1000;
-static const double LONGEST_REST = 10;
-
 struct tw_output {
-    double gives_way_from;
     int stream;
     int stalled_by;
     int descriptors[TW_SLOTS];
@@ -132,16 +120,6 @@ void tw_output_send(tw_output *output, int slot, double now) {
         if (TEMP_FAILURE_RETRY(write(output->descriptors[slot], next->events, size)) < 0) output->waiting.dropped++;
     }
     next->count = 0;
-}
-
-void tw_output_give_way(tw_output *output, double now) {
-    double rest = BURST_SECONDS;
-    if (now >= output->gives_way_from) {
-        sched_yield();
-        double away = boot_seconds() - now;
-        rest += away < READER_SECONDS ? away : MIN(away * REST_FACTOR, LONGEST_REST);
-    }
-    output->gives_way_from = MAX(output->gives_way_from, now + rest);
 }
 
 tw_output_health tw_output_check(const tw_output *output) {

@@ -81,14 +81,14 @@ static bool read_property(system_bus *bus, const char *name, int type, void *val
 }
 
 // Returns NULL, or what went wrong.
-static const char *ask(system_bus *bus, uint64_t thread) {
+static const char *ask(system_bus *bus, bool only_looks) {
     int32_t highest = 0;
     int64_t longest = 0;
     if (!read_property(bus, "MaxRealtimePriority", 'i', &highest) || !read_property(bus, "RTTimeUSecMax", 'x', &longest)) {
         return "rtkit does not answer";
     }
     if (highest < 1 || longest < TW_PRIORITY_LEAST_RTTIME) return "rtkit is set to grant too little";
-    if (thread == 0) return NULL;
+    if (only_looks) return NULL;
 
     // rtkit serves only a process whose hard limit is within its own.
     struct rlimit limit = {0};
@@ -96,13 +96,16 @@ static const char *ask(system_bus *bus, uint64_t thread) {
     limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_cur, (rlim_t)longest);
     (void)setrlimit(RLIMIT_RTTIME, &limit);
     uint32_t priority = (uint32_t)MIN(highest, TW_PRIORITY);
-    void *reply = call(bus, SERVICE, "MakeThreadRealtime", "tu", &thread, &priority);
-    if (!reply) return "rtkit refused";
-    bus->message_unref(reply);
+    for (int i = 0; tw_priority_thread(i) != 0; i++) {
+        uint64_t thread = (uint64_t)tw_priority_thread(i);
+        void *reply = call(bus, SERVICE, "MakeThreadRealtime", "tu", &thread, &priority);
+        if (!reply) return "rtkit refused";
+        bus->message_unref(reply);
+    }
     return NULL;
 }
 
-bool tw_rtkit_ask(int thread, char *cause, size_t capacity) {
+bool tw_rtkit_ask(bool only_looks, char *cause, size_t capacity) {
     system_bus bus = {0};
     if (!load(&bus)) {
         (void)snprintf(cause, capacity, "libdbus, the way to rtkit, is not installed");
@@ -112,7 +115,7 @@ bool tw_rtkit_ask(int thread, char *cause, size_t capacity) {
     bus.connection = bus.bus_get_private(SYSTEM_BUS, &bus.error);
     if (bus.connection) {
         bus.connection_set_exit_on_disconnect(bus.connection, false);
-        problem = ask(&bus, (uint64_t)thread);
+        problem = ask(&bus, only_looks);
         bus.connection_close(bus.connection);
         bus.connection_unref(bus.connection);
     }

@@ -1,6 +1,7 @@
 #include "tw_udp.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/sock_diag.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,11 +9,7 @@
 
 #include "clock.h"
 
-// The cap on reads lets timers and other sockets have their turn during a flood.
-enum { LONGEST_DATAGRAM = 2048, READS_PER_WAKEUP = 64, RECEIVE_BUFFER = 1 << 20 };
-
-// Datagrams closer together than this many seconds suggest that more are waiting.
-static const double BURST_GAP = 50e-6;
+enum { LONGEST_DATAGRAM = 2048, RECEIVE_BUFFER = 1 << 20 };
 
 typedef union {
     struct sockaddr any;
@@ -29,7 +26,7 @@ struct tw_udp {
     bool is_wildcard;
     tw_datagram_handler handler;
     void *context;
-    double last_arrival;
+    tw_loop *loop;
     tw_watcher *watcher;
     size_t control_length;
     _Alignas(struct cmsghdr) uint8_t control[CONTROL_SIZE];
@@ -57,32 +54,21 @@ static ssize_t read_datagram(tw_udp *udp, socket_address *peer) {
     return length;
 }
 
-// Handles one datagram, if there is one. True if it came close behind the one before.
-static bool receive_one(tw_udp *udp) {
+static void handle(tw_udp *udp, socket_address *peer, size_t length) {
+    if (udp->is_ipv4) {
+        peer->six = (struct sockaddr_in6){.sin6_family = AF_INET6,
+                                          .sin6_port = peer->four.sin_port,
+                                          .sin6_addr = mapped(peer->four.sin_addr)};
+    }
+    udp->handler(udp->context, udp->datagram, length, &peer->six, boot_seconds());
+}
+
+// What is left unread wakes the loop again.
+static void receive_one(void *udp) {
     socket_address peer;
     ssize_t length = read_datagram(udp, &peer);
-    if (length < 0) return false;
-    if (udp->is_ipv4) {
-        peer.six = (struct sockaddr_in6){.sin6_family = AF_INET6,
-                                         .sin6_port = peer.four.sin_port,
-                                         .sin6_addr = mapped(peer.four.sin_addr)};
-    }
-
-    double now = boot_seconds();
-    udp->handler(udp->context, udp->datagram, (size_t)length, &peer.six, now);
-
-    bool in_burst = now - udp->last_arrival < BURST_GAP;
-    udp->last_arrival = now;
-    return in_burst;
+    if (length >= 0) handle(udp, &peer, (size_t)length);
 }
-
-// Reading on until EAGAIN would add a system call to every lone packet, which delays a reader of the events
-// that shares the processor. What is left unread wakes the loop again.
-static void receive(void *udp) {
-    for (int reads = 0; reads < READS_PER_WAKEUP && receive_one(udp); reads++) {}
-}
-
-static void poll_once(void *udp) { receive_one(udp); }
 
 int tw_udp_open(int socket, bool is_ipv4, bool is_wildcard, tw_udp **result) {
     const int on = 1;
@@ -99,17 +85,31 @@ int tw_udp_open(int socket, bool is_ipv4, bool is_wildcard, tw_udp **result) {
     return 0;
 }
 
-int tw_udp_serve(tw_udp *udp, tw_loop *loop, bool busy_poll, tw_datagram_handler handler, void *context) {
+void tw_udp_set_handler(tw_udp *udp, tw_loop *loop, tw_datagram_handler handler, void *context) {
+    udp->loop = loop;
     udp->handler = handler;
     udp->context = context;
-    if (busy_poll) {
-        tw_loop_spin_on(loop, poll_once, udp);
-        return 0;
-    }
-    udp->watcher = tw_watcher_create(loop, receive, udp);
+}
+
+int tw_udp_watch(tw_udp *udp) {
+    udp->watcher = tw_watcher_create(udp->loop, receive_one, udp);
     if (udp->watcher == NULL) return -ENOMEM;
     tw_watch_descriptor(udp->watcher, udp->socket, false);
     return 0;
+}
+
+void tw_udp_spin(tw_udp *udp) { tw_loop_spin_on(udp->loop, receive_one, udp); }
+
+void tw_udp_block(tw_udp *udp) {
+    (void)fcntl(udp->socket, F_SETFL, 0);
+    for (;;) {
+        socket_address peer;
+        ssize_t length = read_datagram(udp, &peer);
+        if (length < 0) continue;
+        tw_loop_borrow(udp->loop);
+        handle(udp, &peer, (size_t)length);
+        tw_loop_give_back(udp->loop);
+    }
 }
 
 struct in6_addr tw_udp_destination(tw_udp *udp) {
@@ -141,7 +141,7 @@ static bool send_from(const struct in6_addr *source, int socket, struct msghdr m
     part->cmsg_level = is_ipv4 ? IPPROTO_IP : IPPROTO_IPV6;
     part->cmsg_type = is_ipv4 ? IP_PKTINFO : IPV6_PKTINFO;
     memcpy(CMSG_DATA(part), is_ipv4 ? (const void *)&four : &six, size);
-    return sendmsg(socket, &message, 0) >= 0;
+    return sendmsg(socket, &message, MSG_DONTWAIT) >= 0;
 }
 
 void tw_udp_send(const tw_udp *udp, const void *bytes, size_t length, const struct sockaddr_in6 *peer,
@@ -156,7 +156,7 @@ void tw_udp_send(const tw_udp *udp, const void *bytes, size_t length, const stru
                                    .msg_iov = &(struct iovec){(void *)bytes, length},
                                    .msg_iovlen = 1};
     if (!IN6_IS_ADDR_UNSPECIFIED(source) && send_from(source, udp->socket, message)) return;
-    (void)sendto(udp->socket, bytes, length, 0, &to.any, sizeof to);
+    (void)sendto(udp->socket, bytes, length, MSG_DONTWAIT, &to.any, sizeof to);
 }
 
 uint32_t tw_udp_overflows(const tw_udp *udp) {

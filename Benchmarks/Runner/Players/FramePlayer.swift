@@ -4,8 +4,10 @@ import Motion
 import Posix
 import Wire
 
-/// Sends what the phone page does: frames with every sensor filled in.
+/// Sends what the phone page does: frames with every sensor filled in, of which those with an edge and every
+/// fourth ask for an answer.
 final class FramePlayer: Player {
+    var asksEveryTime = false
     private let connection: any FrameConnection
     private var frame = Frame()
     private var awaitsAnswer = false
@@ -50,7 +52,8 @@ final class FramePlayer: Player {
     private func seal(axes: [Frame.Axis], held: [UInt8], edges: [Frame.Edge]) throws -> [UInt8] {
         try takeAnswer()
         frame.sequence += 1
-        awaitsAnswer = true
+        awaitsAnswer = asksEveryTime || frame.sequence % 4 == 1 || !edges.isEmpty
+        frame.needsNoAnswer = !awaitsAnswer
         defer { frame.firstEdge += UInt32(edges.count) }
         return try connection.seal(frame.bytes(axes: axes, held: held, edges: edges))
     }
@@ -60,7 +63,7 @@ final class FramePlayer: Player {
         try socket.write(nextPacket())
     }
 
-    /// Once it returns, the host has taken the last frame.
+    /// Once it returns, the host has taken the last frame that asked for an answer.
     func takeAnswer() throws {
         guard awaitsAnswer else { return }
         awaitsAnswer = false

@@ -4,7 +4,6 @@ import Measurement
 struct Contender: Sendable {
     var entrant: Entrant
     var program: Program
-    var variables: [String: String] = [:]
     var transport = Transport.classic
     /// It would take the processor from the others, so it is stopped except for its own turn.
     var spins = false
@@ -25,7 +24,7 @@ final class LatencyRun {
     init(_ contenders: [Contender], on bench: Bench, output: Output) throws {
         self.contenders = contenders
         servers = try contenders.map {
-            try Server($0.program, on: bench, output: output, variables: $0.variables)
+            try Server($0.program, on: bench, output: output)
         }
         players = try zip(contenders, servers).map { try $0.transport.prepare($1) }.map { try $0() }
         for (contender, server) in zip(contenders, servers) where contender.spins { server.child.pause() }

@@ -57,17 +57,8 @@ extension Section {
 
     static let across = Section(name: "across") { bench, output in
         guard let other = bench.secondProcessor(for: "a reader on another processor") else { return }
-        var contenders = [Contender.classic, .classic.withoutRealTime, .channel].map {
+        let contenders = [Contender.classic, .classic.withoutRealTime, .channel].map {
             $0.renamed($0.entrant.name)
-        }
-        if let preload = try bench.preload(
-            "int sched_yield(void) { return 0; }", for: "a host that never yields")
-        {
-            contenders = contenders.flatMap { contender in
-                var unyielding = contender.renamed("\(contender.entrant.name), no yield", suffix: ".no-yield")
-                unyielding.variables = preload
-                return [contender, unyielding]
-            }
         }
         try bench.timeInTurn(
             "across", "With the reader on another processor", contenders, output: output, probeOn: other)

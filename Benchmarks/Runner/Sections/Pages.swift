@@ -85,6 +85,7 @@ private final class Party {
     /// The longest wait for an acknowledgement while the command runs, and for a quarter of a second more.
     func slowestFrame(while command: Child? = nil) throws -> Seconds {
         var (slowest, end) = (0.0, uptime() + 0.25)
+        for player in players { player.asksEveryTime = true }
         while uptime() < end {
             let (player, start) = try send()
             try player.takeAnswer()

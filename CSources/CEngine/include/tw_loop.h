@@ -1,4 +1,5 @@
-// The event loop and its watchers. Everything but tw_wake belongs to the loop's thread.
+// The event loop and its watchers. Everything but tw_wake is for the thread that holds the loop. That is the one
+// that made it, except while it sleeps in tw_loop_run: then one other may borrow it.
 #pragma once
 
 #include <stdbool.h>
@@ -15,6 +16,13 @@ struct ev_loop *tw_loop_libev(const tw_loop *loop);
 void tw_loop_spin_on(tw_loop *loop, tw_callback poll, void *context);
 void tw_loop_run(tw_loop *loop);
 void tw_loop_stop(tw_loop *loop);
+
+bool tw_loop_is_held(const tw_loop *loop);
+// Waits until the loop sleeps, and keeps it from running until it is given back.
+void tw_loop_borrow(tw_loop *loop);
+void tw_loop_give_back(tw_loop *loop);
+// A borrower calls it before using libev directly, so that the loop knows the time and then looks at its watchers.
+void tw_loop_will_change(tw_loop *loop);
 
 // A watcher starts out idle, and is then given one of the four jobs below. Its callback may destroy it.
 tw_watcher *tw_watcher_create(tw_loop *loop, tw_callback callback, void *context);

@@ -26,9 +26,6 @@ void tw_output_attach(tw_output *output, int slot, tw_device *device);
 void tw_output_add(tw_output *output, uint16_t type, uint16_t code, int32_t value);
 // Ends the report with SYN_REPORT and writes it. A stream's records are stamped with `now`.
 void tw_output_send(tw_output *output, int slot, double now);
-// Call it after a packet's last report. A reader that woke on this processor then runs before the host's
-// replies and bookkeeping, instead of after them.
-void tw_output_give_way(tw_output *output, double now);
 
 tw_output_health tw_output_check(const tw_output *output);
 // Tries once more to write what waits, enlarging a pipe to hold it. True if nothing is left.

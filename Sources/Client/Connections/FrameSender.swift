@@ -6,6 +6,8 @@ package struct FrameSender: Sendable {
     /// Between frames while the last one is unanswered, and once it is answered.
     static let repeatInterval: Seconds = 0.025
     static let idleInterval: Seconds = 0.1
+    /// For this long after an answer, a stream of readings needs no other.
+    static let answerInterval: Seconds = 0.05
     /// How long a goodbye waits for the last input to be taken, and then for its own answer.
     package static let drainLimit: Seconds = 1.5
     package static let goodbyeLimit: Seconds = 0.25
@@ -111,6 +113,10 @@ package struct FrameSender: Sendable {
 
         frame.sequence &+= 1
         if hasNews { awaited = frame.sequence }
+        // The last reading of a stream is repeated, and that frame gets its answer.
+        frame.needsNoAnswer =
+            phase == .live && centre == .set && edges.waiting.isEmpty && now < lastSent + Self.repeatInterval
+            && now < lastHeard + Self.answerInterval
         (hasNews, lastSent) = (false, now)
         roundTrips.start(frame.sequence, at: now)
         frame.roundTrip = roundTrips.onTheWire

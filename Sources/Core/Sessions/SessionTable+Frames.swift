@@ -10,6 +10,8 @@ extension SessionTable {
         package var acknowledgement: Acknowledgement?
         /// Set if the frame changed nothing.
         package var drop: Drop?
+        /// Whether the client can do without the acknowledgement, unless it brings rumble.
+        package var isOptional = false
     }
 
     /// Takes one frame from a sender whose device the transport has authenticated.
@@ -44,6 +46,9 @@ extension SessionTable {
         if frame.isGoodbye {
             end(.goodbye, at: index)
             outcome.acknowledgement?.status = .ended
+        } else {
+            // A POST has its response anyway.
+            outcome.isOptional = frame.needsNoAnswer && frame.session != 0 && sender.transport != .post
         }
         return outcome
     }

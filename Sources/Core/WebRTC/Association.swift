@@ -13,6 +13,8 @@ package struct Association {
     private static let headerSize = 12
     private static let window: UInt32 = 1 << 20
     private static let longestHeartbeat = 256
+    /// Messages without an answer share a SACK, which is due before they fill a browser's smallest window.
+    private static let mostUnacknowledged = 6
     /// The flags of DATA: it begins and ends a message, and waits for no other.
     private static let whole: UInt8 = 3
     private static let unordered: UInt8 = 4
@@ -40,6 +42,7 @@ package struct Association {
     private var cookie: [UInt8] = []
     private var nextTSN: UInt32
     private var highestSeen: UInt32 = 0
+    private var unacknowledged = 0
     /// Whether the browser waits for answers that were lost.
     private var peerHasGaps = false
 
@@ -87,12 +90,16 @@ package struct Association {
             case _ where state == .initiating: return nil
             case .cookieAck: state = .open
             case .data where value.count > 12:
-                (state, owesSack) = (.open, true)
+                state = .open
+                unacknowledged += 1
                 see(value.bigEndian(at: 0))
                 // Browsers cut even small messages up when their window is nearly shut. A later one will do.
                 guard packet[offset + 1] & Self.whole == Self.whole,
                     value.bigEndian(at: 8) == Self.binaryMessage
-                else { break }
+                else {
+                    owesSack = true
+                    break
+                }
                 lastAnswer = answer(value.part(12..<value.count)) ?? lastAnswer
             case .forwardTSN where value.count >= 4:
                 owesSack = true
@@ -103,7 +110,8 @@ package struct Association {
             }
             offset += 4 + padded(value.count)
         }
-        guard state != .closed else { return nil }
+        owesSack = owesSack || lastAnswer != nil || unacknowledged >= Self.mostUnacknowledged
+        guard state != .closed, owesSack || heartbeat != nil else { return nil }
 
         var reply = startPacket(in: buffer)
         if let heartbeat {
@@ -111,6 +119,7 @@ package struct Association {
             reply.put(heartbeat)
         }
         if owesSack {
+            unacknowledged = 0
             Self.begin(.sack, length: 12, in: &reply)
             reply.put(highestSeen)
             reply.put(Self.window)

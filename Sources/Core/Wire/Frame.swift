@@ -31,6 +31,7 @@ package struct Frame: Equatable, Sendable {
     package var roundTrip: UInt16 = 0
     package var recentreCount: UInt8 = 0
     package var isGoodbye = false
+    package var needsNoAnswer = false
     /// When it was made, or a little before.
     package var date: HostTime?
 
@@ -82,6 +83,7 @@ package struct Frame: Equatable, Sendable {
         static var acceleration: Flags { Flags(rawValue: 4) }
         static var goodbye: Flags { Flags(rawValue: 8) }
         static var dated: Flags { Flags(rawValue: 16) }
+        static var needsNoAnswer: Flags { Flags(rawValue: 128) }
     }
 
     /// The lists must be within their limits.
@@ -91,6 +93,7 @@ package struct Frame: Equatable, Sendable {
         if gyro != nil { flags.insert(.gyro) }
         if acceleration != nil { flags.insert(.acceleration) }
         if date != nil { flags.insert(.dated) }
+        if needsNoAnswer { flags.insert(.needsNoAnswer) }
 
         var bytes = [Self.version, Self.type, flags.rawValue, pictureRotation]
         for word in [client, session, sequence, revision, firstEdge] { bytes.append(littleEndian: word) }

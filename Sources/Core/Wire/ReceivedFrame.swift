@@ -22,6 +22,7 @@ package struct ReceivedFrame {
         guard bytes.count >= Self.fixedSize else { throw .wrongLength }
         let flags = Frame.Flags(rawValue: try reader.read())
         frame.isGoodbye = flags.contains(.goodbye)
+        frame.needsNoAnswer = flags.contains(.needsNoAnswer)
         frame.pictureRotation = try reader.read()
         frame.client = try reader.read()
         frame.session = try reader.read()

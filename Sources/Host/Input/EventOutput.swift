@@ -80,7 +80,6 @@ final class EventOutput: OutputTarget, @unchecked Sendable {
 
     func deliver(_ state: inout OutputState, at now: Seconds) {
         for index in 0..<state.reports.count { write(state.reports[index], at: now) }
-        if !state.reports.isEmpty { tw_output_give_way(handle, now) }
     }
 
     private func write(_ report: Report, at now: Seconds) {

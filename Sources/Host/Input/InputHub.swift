@@ -41,7 +41,8 @@ package final class InputHub: @unchecked Sendable {
         silenceTimer = Watcher(on: host.loop) { [unowned self] in expireSessions() }
         outputTimer = Watcher(on: host.loop) { [unowned self] in writeWhatIsDue() }
         try socket.serve(
-            on: host.loop, busyPoll: busyPoll, context: Unmanaged.passUnretained(self).toOpaque()
+            on: host.loop, busyPoll ? .spinning : .blocking,
+            context: Unmanaged.passUnretained(self).toOpaque()
         ) {
             context, bytes, length, peer, now in
             Unmanaged<InputHub>.fromOpaque(context!)._withUnsafeGuaranteedRef {
@@ -81,6 +82,7 @@ package final class InputHub: @unchecked Sendable {
             let level = output.rumble(ofGamepad: acknowledgement.gamepad, at: now)
             (acknowledgement.strongRumble, acknowledgement.weakRumble) = (level.strong, level.weak)
         }
+        if outcome.isOptional, acknowledgement.strongRumble | acknowledgement.weakRumble == 0 { return 0 }
         acknowledgement.time = HostTime(seconds: now)
         return acknowledgement.encode(into: reply)
     }

@@ -173,7 +173,7 @@ export class Player {
     if (this.behind) return;
     // The host takes whichever copy comes first.
     const frame = this.nextFrame(false);
-    if (byChannel) channel.send(frame);
+    if (byChannel) channel.send(frame, this.session.needsNoAnswer(this.sentAt));
     if (byFallback) fallback.send(frame, false);
   }
 

@@ -28,7 +28,7 @@ export class Channel {
     this.delay = RETRY.first;
     this.answeredAt = -Infinity;
     this.sentAt = 0;
-    /** The frames since the last answer, and when the first of them left. */
+    /** The frames that asked for an answer since the last, and when the first of them left. */
     this.unanswered = 0;
     this.waitingSince = 0;
   }
@@ -97,11 +97,14 @@ export class Channel {
     return urgent || this.current.pipe.bufferedAmount < MOST_BUFFERED;
   }
 
-  /** @param {Uint8Array} frame */
-  send(frame) {
+  /**
+   * @param {Uint8Array} frame
+   * @param {boolean} needsNoAnswer
+   */
+  send(frame, needsNoAnswer = false) {
     if (!this.current) return;
     this.sentAt = performance.now();
-    if (this.unanswered++ === 0) this.waitingSince = this.sentAt;
+    if (!needsNoAnswer && this.unanswered++ === 0) this.waitingSince = this.sentAt;
     try {
       this.current.pipe.send(frame);
     } catch (refusal) {

@@ -7,6 +7,7 @@
  * @property {number} sequence
  * @property {number} revision Of the profile that the controls are counted in.
  * @property {boolean} goodbye
+ * @property {boolean} needsNoAnswer
  * @property {number | null} date When it was made, in milliseconds of the host's clock.
  * @property {number} pictureRotation In quarter turns.
  * @property {number} sensorTime Microseconds.
@@ -42,7 +43,7 @@ export const MOST_EDGES = 255;
 
 const VERSION = 1;
 const Type = { input: 1, ack: 2 };
-const Flag = { attitude: 1, rates: 2, acceleration: 4, goodbye: 8, dated: 16 };
+const Flag = { attitude: 1, rates: 2, acceleration: 4, goodbye: 8, dated: 16, needsNoAnswer: 128 };
 const DATE_MARK = 255;
 const FIXED_SIZE = 102;
 const ACK_SIZE = 26;
@@ -59,6 +60,7 @@ export function encodeFrame(frame) {
     (rates ? Flag.rates : 0) |
     (acceleration ? Flag.acceleration : 0) |
     (frame.goodbye ? Flag.goodbye : 0) |
+    (frame.needsNoAnswer ? Flag.needsNoAnswer : 0) |
     (dated ? Flag.dated : 0);
   bytes.set([VERSION, Type.input, flags, frame.pictureRotation]);
 

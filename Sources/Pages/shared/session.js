@@ -8,6 +8,8 @@ import { MOST_EDGES, Status } from "./frame.js";
 export const SILENCE = 1500;
 /** Slower than any real clock drifts, so that the page's idea of the host's clock never gets ahead. */
 const CLOCK_RATE = 0.999;
+/** For this long after an answer, frames of motion need no other. That spares the Wi-Fi most of the host's packets. */
+const ANSWER_INTERVAL = 50;
 
 export class Session {
   /** @param {number} client Tells this page from others of the same device. */
@@ -37,6 +39,8 @@ export class Session {
     this.unanswered = new Map();
     /** When the last answered frame left. An answer that sat in a queue says nothing of the present. */
     this.provenAt = 0;
+    /** Until when the last answer will do. One with rumble does not, since the next may end it. */
+    this.contentUntil = 0;
     /** @type {{time: number, at: number} | null} What the host's clock read, and when the page heard of it. */
     this.told = null;
     /** @type {Record<"sent" | "answered", (sequence: number, now: number) => void> | null} Told of every frame. */
@@ -57,6 +61,7 @@ export class Session {
     this.roundTrip = 0;
     this.unanswered.clear();
     this.provenAt = now;
+    this.contentUntil = 0;
   }
 
   /**
@@ -95,6 +100,11 @@ export class Session {
     return this.edges.length > 0 || this.touches.size > 0;
   }
 
+  /** @param {number} now */
+  needsNoAnswer(now) {
+    return now < this.contentUntil && !this.isOwing && !this.observer;
+  }
+
   /**
    * Controls are sent as positions in the profile, so none may carry over into another.
    * @param {number} revision
@@ -127,6 +137,7 @@ export class Session {
       sequence: this.sequence,
       revision: this.revision,
       date: this.hostTime(now),
+      needsNoAnswer: this.needsNoAnswer(now),
       roundTrip: Math.min(Math.ceil(this.roundTrip * 10), 0xffff),
       recentreCount: this.recentreCount,
       axes: [...this.axes].map(([control, latest]) => {
@@ -169,6 +180,7 @@ export class Session {
       this.unanswered.clear();
     }
     this.provenAt = sentAt;
+    this.contentUntil = ack.strongRumble || ack.weakRumble ? 0 : now + ANSWER_INTERVAL;
     const sample = now - sentAt;
     this.roundTrip = this.roundTrip === 0 ? sample : this.roundTrip + (sample - this.roundTrip) / 4;
     this.firstEdge += this.edges.splice(0, ack.edgesTaken - this.firstEdge).length;

@@ -4,7 +4,13 @@ import Glibc
 import Posix
 
 /// The host's UDP socket. It belongs to the loop.
-package final class DatagramSocket {
+package final class DatagramSocket: @unchecked Sendable {
+    package enum Reading {
+        case whenWoken, spinning
+        /// On a thread that borrows the loop for each datagram, and shares its priority. One socket can have it.
+        case blocking
+    }
+
     package let local: Endpoint
     private let socket: Descriptor
     private let handle: OpaquePointer
@@ -26,10 +32,24 @@ package final class DatagramSocket {
 
     /// The handler is a C function, because each hop through a closure shows in the latency.
     package func serve(
-        on loop: Loop, busyPoll: Bool, context: UnsafeMutableRawPointer, _ handler: tw_datagram_handler
+        on loop: Loop, _ reading: Reading, context: UnsafeMutableRawPointer, _ handler: tw_datagram_handler
     ) throws(Errno) {
-        let status = tw_udp_serve(handle, loop.handle, busyPoll, handler, context)
-        guard status == 0 else { throw Errno(-status) }
+        tw_udp_set_handler(handle, loop.handle, handler, context)
+        switch reading {
+        case .whenWoken:
+            let status = tw_udp_watch(handle)
+            guard status == 0 else { throw Errno(-status) }
+        case .spinning:
+            tw_udp_spin(handle)
+        case .blocking:
+            let isEnlisted = Monitor(false)
+            try spawnThread(named: "datagrams") { [self] in
+                tw_priority_enlist()
+                isEnlisted.update { $0 = true }
+                tw_udp_block(handle)
+            }
+            _ = isEnlisted.wait { $0 ? true : nil }
+        }
     }
 
     /// The address that the datagram in hand came to, or `.any` if the socket has only one. A reply from another

@@ -1,16 +1,15 @@
 import Basics
 import CEngine
-import Glibc
 import Posix
 
-/// An event loop, which runs on the thread that made it. Only `post` and `call` may be used from other threads.
+/// An event loop, which runs on the thread that made it. While it sleeps, a `DatagramSocket`'s thread may borrow
+/// it, and then counts as its own. Only `post` and `call` may be used from other threads.
 ///
 /// Classes that belong to the loop are `@unchecked Sendable`, so that other threads can name them in a job.
 /// Each of their entry points that is not on a packet's path calls `requireOwnThread`.
 package final class Loop: @unchecked Sendable {
     /// The `tw_loop *`.
     package let handle: OpaquePointer
-    private let thread = pthread_self()
     private let jobs = Monitor<[@Sendable () -> Void]>([])
     private var wakeup: Watcher!
 
@@ -40,11 +39,12 @@ package final class Loop: @unchecked Sendable {
     /// The `struct ev_loop *`, for C code that adds watchers of its own.
     package var raw: OpaquePointer { tw_loop_libev(handle) }
 
-    package var isOwnThread: Bool { pthread_equal(pthread_self(), thread) != 0 }
+    package var isOwnThread: Bool { tw_loop_is_held(handle) }
 
     /// Ending the process removes the virtual devices, so unlike a race or a deadlock it leaves no key down.
     package func requireOwnThread() {
         precondition(isOwnThread, "The loop's state was touched from another thread")
+        tw_loop_will_change(handle)
     }
 
     package func run() {

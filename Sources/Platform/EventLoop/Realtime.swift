@@ -2,9 +2,11 @@ import Basics
 import CEngine
 import Posix
 
-/// Keeps the loop's thread at real-time priority, for as long as it stays within its budget. It belongs to the loop.
+/// Keeps the threads that hold the loop at real-time priority, while they stay within their budget. It belongs to the
+/// loop.
 package final class Realtime: @unchecked Sendable {
-    /// How long the loop must keep to its budget to come back. rtkit takes 25 requests of a user in 20 s.
+    /// How long the loop must keep to its budget to come back. rtkit takes 25 requests of a user in 20 s,
+    /// and each thread needs one.
     private static let pause: Seconds = 2
 
     private let loop: Loop
@@ -36,6 +38,7 @@ package final class Realtime: @unchecked Sendable {
     /// Never waits. Without a call of this, nothing is changed.
     package func start() {
         _ = retries.admits(at: uptime())
+        tw_priority_enlist()
         ask()
     }
 
@@ -58,8 +61,8 @@ package final class Realtime: @unchecked Sendable {
         }
         if tw_priority_take() { return note(.direct) }
         do {
-            try spawnThread(named: "rtkit") { [self, thread = tw_thread_id()] in
-                let answer = RealtimeStatus.askingRtkit(for: thread)
+            try spawnThread(named: "rtkit") { [self] in
+                let answer = RealtimeStatus.askingRtkit()
                 loop.post { [self] in
                     isAsking = false
                     note(answer)

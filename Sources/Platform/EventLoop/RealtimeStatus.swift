@@ -34,10 +34,12 @@ package struct RealtimeStatus: Codable, Equatable, Sendable {
         RealtimeStatus(state: .unavailable, cause: cause, cure: cure)
     }
 
-    /// It waits for D-Bus. Thread 0 only looks whether rtkit is there.
-    static func askingRtkit(for thread: Int32) -> RealtimeStatus {
+    /// It waits for D-Bus.
+    static func askingRtkit(onlyLooks: Bool = false) -> RealtimeStatus {
         var cause = [CChar](repeating: 0, count: 256)
-        if tw_rtkit_ask(thread, &cause, cause.count) { return RealtimeStatus(state: .on, through: "rtkit") }
+        if tw_rtkit_ask(onlyLooks, &cause, cause.count) {
+            return RealtimeStatus(state: .on, through: "rtkit")
+        }
         return unavailable(
             String(decoding: cause.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self))
     }
@@ -45,7 +47,8 @@ package struct RealtimeStatus: Codable, Equatable, Sendable {
     /// What a host would get. It waits for D-Bus and may raise the calling thread, so give it one that then ends.
     package static func probe() -> RealtimeStatus {
         guard tw_priority_has_time() else { return shortOfTime }
-        return tw_priority_take() ? direct : askingRtkit(for: 0)
+        tw_priority_enlist()
+        return tw_priority_take() ? direct : askingRtkit(onlyLooks: true)
     }
 
     /// Half a sentence.

@@ -147,7 +147,7 @@ def test_an_idle_host_sleeps_without_a_timer(user):
     assert rig.status()["sessions"] == []
     if os.uname().machine != "x86_64" or os.geteuid() != 0:
         pytest.skip("reading another process's system calls needs root, and their numbers are x86-64's")
-    epoll_wait, futex, a_week = 232, 202, 7 * 86400
+    recvfrom, epoll_wait, futex, a_week = 45, 232, 202, 7 * 86400
 
     def sleeps(thread):
         number, *arguments = (thread / "syscall").read_text().split()
@@ -157,6 +157,6 @@ def test_an_idle_host_sleeps_without_a_timer(user):
             with (thread / "mem").open("rb", buffering=0) as memory:
                 memory.seek(int(arguments[3], 16))
                 return int.from_bytes(memory.read(8), "little") > 2**30
-        return number == str(futex)
+        return number in (str(futex), str(recvfrom))
 
     wait_for(lambda: all(map(sleeps, Path(f"/proc/{rig.host.pid}/task").iterdir())), "every thread to sleep")

@@ -19,7 +19,7 @@ package final class DSUService: OutputTarget {
         socket = try DatagramSocket(
             binding: Endpoint(IPAddress("127.0.0.1")!, port: port), option: "--dsu-port")
         timer = Watcher(on: loop) { [unowned self] in wake() }
-        try socket.serve(on: loop, busyPoll: false, context: Unmanaged.passUnretained(self).toOpaque()) {
+        try socket.serve(on: loop, .whenWoken, context: Unmanaged.passUnretained(self).toOpaque()) {
             context, bytes, length, peer, now in
             Unmanaged<DSUService>.fromOpaque(context!).takeUnretainedValue().receive(
                 UnsafeRawBufferPointer(start: bytes, count: length), from: Endpoint(peer!.pointee), at: now)
