@@ -96,8 +96,8 @@ let package = Package(
         module(
             "Sources/Host/Transports/Web",
             [
-                "Access", "Basics", "CAssets", "Channels", "Commands", "EventLoop", "Events", "HTTP", "Input",
-                "PhoneServices", "Posix", "Sessions", "Store", "Wire",
+                "Access", "Basics", "CAssets", "Channels", "Commands", "CZlib", "EventLoop", "Events", "HTTP",
+                "Input", "PhoneServices", "Posix", "Sessions", "Store", "Wire",
             ]),
         module(
             "Sources/Host/Transports/Native",

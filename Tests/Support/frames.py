@@ -7,6 +7,7 @@ from typing import NamedTuple
 LIVE, ENDED = 0, 1
 VERSION, FRAME, ACKNOWLEDGEMENT = 1, 1, 2
 ATTITUDE, GYRO, ACCELERATION, GOODBYE, DATED = 1, 2, 4, 8, 16
+NEEDS_NO_ANSWER = 128
 DATE_MARK = 255
 
 
@@ -26,10 +27,11 @@ def pack(
     edges=(),
     date=None,
     goodbye=False,
+    needs_no_answer=False,
 ):
     """Controls go by number. `axes` maps each to (x, y), and an edge is (control, is down)."""
     parts = {ATTITUDE: quaternion, GYRO: rates, ACCELERATION: acceleration, GOODBYE: goodbye}
-    flags = sum(flag for flag, part in parts.items() if part)
+    flags = sum(flag for flag, part in parts.items() if part) | NEEDS_NO_ANSWER * needs_no_answer
     motion = [*(quaternion or [0] * 4), *(rates or [0] * 3), *(acceleration or [0] * 3)]
     analogues = [struct.pack("<Bhh", control, *position) for control, position in (axes or {}).items()]
     if date is not None:

@@ -57,9 +57,7 @@ extension Section {
 
     static let across = Section(name: "across") { bench, output in
         guard let other = bench.secondProcessor(for: "a reader on another processor") else { return }
-        let contenders = [Contender.classic, .classic.withoutRealTime, .channel].map {
-            $0.renamed($0.entrant.name)
-        }
+        let contenders = transports.map { $0.renamed($0.entrant.name) }
         try bench.timeInTurn(
             "across", "With the reader on another processor", contenders, output: output, probeOn: other)
     }

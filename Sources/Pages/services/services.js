@@ -24,7 +24,7 @@ export function offerServices(connection, letGo, session) {
   connection.on("request", async (/** @type {Task} */ { id, service, arguments: given }) => {
     const abort = new AbortController();
     open.set(id, abort);
-    const reply = await import("./services-handlers.js").then(
+    const reply = await import("../services/services-handlers.js").then(
       ({ serve }) => serve(service, given, { signal: abort.signal, letGo, session }),
       () => ({ error: { code: "failed", message: "The phone could not load its services. Reload its page." } })
     );

@@ -81,9 +81,13 @@ def test_an_installed_copy_measures_saves_draws_and_compares(tmp_path, scratch):
             assert edges["value"] == 0 and "of 0," not in edges["name"]
             assert figures[f"scale.processor.{transport}"]["value"] > 0
         assert list(by_id(lineups["handshakes.webrtc"]["contenders"])) == ["floor", "webrtc"]
-        assert {"classic.no-yield", "classic.no-realtime.no-yield"} < by_id(
-            lineups["across"]["contenders"]
-        ).keys()
+        assert list(by_id(lineups["across"]["contenders"])) == [
+            "floor",
+            "classic",
+            "websocket",
+            "dtls",
+            "webrtc",
+        ]
         for name in (
             "handshakes.slowdown",
             "handshakes.webrtc.slowdown",

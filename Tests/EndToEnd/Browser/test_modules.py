@@ -69,6 +69,20 @@ def test_frames_are_dated_by_the_quickest_answer_of_the_session(run):
     """) == [None, 499, 499, 900, 900, 7]
 
 
+def test_motion_asks_for_an_answer_only_now_and_then(run):
+    assert run("""
+        connect(0);
+        const asks = now => !session.nextFrame(now).needsNoAnswer;
+        const seen = [17, 33, 51, 67].map(asks);
+        connect(70);
+        seen.push(asks(71));
+        session.set(3, true, 72);
+        seen.push(asks(72));
+        session.acknowledge(ack(session.nextFrame(73), {edgesTaken: 1, weakRumble: 9}), 74);
+        return [...seen, asks(75)];
+    """) == [False, False, True, True, False, True, True]
+
+
 def test_taps_on_a_dpad_outlast_their_lost_frames(run):
     assert run("""
         connect(0);

@@ -55,6 +55,12 @@ def realtime_threads(host):
     return found
 
 
+def input_threads(host):
+    tasks = Path(f"/proc/{host.pid}/task").iterdir()
+    (reader,) = [int(task.name) for task in tasks if (task / "comm").read_text() == "datagrams\n"]
+    return host.pid, reader
+
+
 def finding(user):
     findings = json.loads(user.run("doctor", "--json").stdout)["findings"]
     (found,) = [each for each in findings if each["check"] == "realtime"]
@@ -62,12 +68,12 @@ def finding(user):
 
 
 @needs_the_right
-def test_the_loop_alone_has_it_and_still_rests(user):
+def test_the_input_threads_alone_have_it_and_still_rest(user):
     rig = Rig(user, prefix=WITH_TIME)
     assert rig.status()["realtime"] == {"state": "on", "through": "direct"}
     names = {path.read_text().strip() for path in Path(f"/proc/{rig.host.pid}/task").glob("*/comm")}
     assert {"web", "worker", "log"} <= names
-    assert realtime_threads(rig.host) == {rig.host.pid: 10}
+    assert realtime_threads(rig.host) == dict.fromkeys(input_threads(rig.host), 10)
     assert "Input runs at real-time priority." in rig.host.log
     assert finding(user)["status"] == "ok"
     rests(rig.host.pid)
@@ -88,7 +94,7 @@ def test_rtkit_is_asked_within_its_limits(user, start_rtkit):
     rig = Rig(user, prefix=WITHOUT_RIGHT)
     rig.host.wait_for_log("real-time priority, through rtkit")
     assert rig.status()["realtime"] == {"state": "on", "through": "rtkit"}
-    assert realtime_threads(rig.host) == {rig.host.pid: rtkit.HIGHEST}
+    assert realtime_threads(rig.host) == dict.fromkeys(input_threads(rig.host), rtkit.HIGHEST)
 
 
 @pytest.mark.parametrize(("manner", "cause"), [(None, "no system bus"), ("refuse", "rtkit refused")])
@@ -132,6 +138,7 @@ def test_a_flood_takes_it_away_until_it_is_over(user, start_rtkit, prefix):
     start_rtkit("grant")
     rig = Rig(user, prefix=prefix)
     rig.host.wait_for_log("real-time priority")
+    threads = input_threads(rig.host)
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as flooder:
         flooder.connect(("127.0.0.1", rig.host.port))
         # One call carries 64 datagrams, so that the flood outruns the host even on its processor.
@@ -142,11 +149,13 @@ def test_a_flood_takes_it_away_until_it_is_over(user, start_rtkit, prefix):
         def has_dropped():
             for _ in range(2000):
                 flooder.send(volley)
-                if os.sched_getparam(rig.host.pid).sched_priority == 0:
+                if not any(os.sched_getparam(thread).sched_priority for thread in threads):
                     return True
             return False
 
         for _ in range(2):
             wait_for(has_dropped, "normal priority")
-            wait_for(lambda: rig.host.pid in realtime_threads(rig.host), "real-time priority to return")
+            wait_for(
+                lambda: realtime_threads(rig.host).keys() == set(threads), "real-time priority to return"
+            )
     assert rig.host.stop() == 0

@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from events import KEYS, tap
+from frames import ENDED, Acknowledgement
 from programs import wait_for
 from web import BINARY, CLOSE, PING, PONG, TEXT, Player, packed
 
@@ -32,6 +33,18 @@ def test_a_press_is_written_before_the_acknowledgement_and_the_rest_follows(site
     site.events.expect("edges", tap("I") * 3)
     player.send()
     assert f"connected ({transport})" in site.host.wait_for_log(r"'Ann' at .*")[0]
+
+
+def test_a_frame_that_needs_no_answer_gets_one_only_by_post_or_when_it_is_refused(site):
+    player, stream = play(site.phone(), "websocket")
+    stream.send(packed(player.frame(("I", 1), needs_no_answer=True)))
+    site.events.expect("edges", [(KEYS["I"], 1)])
+    assert player.send(("I", 0)).edges_taken == 2
+    player.session += 1
+    assert Acknowledgement.read(player.exchange(player.frame(needs_no_answer=True))).status == ENDED
+
+    poster, _events = play(site.phone(), "post")
+    assert poster.send(("I", 1), needs_no_answer=True).edges_taken == 1
 
 
 @each_transport

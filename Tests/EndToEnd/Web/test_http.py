@@ -4,7 +4,7 @@ import re
 import socket
 import ssl
 import subprocess
-from urllib.parse import urljoin
+import zlib
 
 import pytest
 
@@ -32,22 +32,25 @@ def test_every_file_of_the_pages_is_served_as_it_is(site):
 @pytest.mark.parametrize(
     ("target", "name"), [("/", "index"), ("/?garage", "index"), ("/dashboard", "dashboard")]
 )
-def test_a_page_names_all_that_it_needs_in_a_folder_that_can_be_kept(site, target, name):
+def test_a_page_needs_one_script_and_one_style_sheet_that_can_be_kept(site, target, name):
     browser = site.browser()
     response = browser.get(target)
     assert response.headers["Cache-Control"] == "no-store"
     page = response.body.decode()
-    (folder,) = set(re.findall(r'"(/v/\w+)/', page))
-    written = re.sub(r'.*"modulepreload".*\n', "", page).replace(folder, "")
-    assert written.encode() == browser.get(f"/{name}.html").body
-    named = re.findall(r'"(/[^"]+\.(?:js|css))"', page)
-    assert len(named) == len(set(named))
-    for path in named:
-        file = browser.get(path)
-        assert file.body == (ROOT / f"Sources/Pages{path.removeprefix(folder)}").read_bytes()
+    written = browser.get(f"/{name}.html").body.decode()
+    assert page.partition("</head>")[2] == written.partition("</head>")[2]
+    style, script = re.findall(r'"(/v/\w+/[^"]+)"', page)
+    assert re.findall(r'"(/[^"]+\.(?:js|css))"', page) == [style, script]
+    sheets = re.findall(r'"(/[^"]+\.css)"', written)
+    assert browser.get(style).body == b"".join(browser.get(sheet).body for sheet in sheets)
+    assert not re.search(rb"^import ", browser.get(script).body, re.M)
+    line = browser.connect()
+    for path in style, script:
+        line.send(browser.wording("GET", path, headers={"Accept-Encoding": "gzip, deflate, br"}))
+        file = line.response()
+        assert zlib.decompress(file.body) == browser.get(path).body
+        assert file.headers["Content-Encoding"] == "deflate"
         assert file.headers.get_all("Cache-Control") == ["max-age=31536000, immutable"]
-        for imported in re.findall(r'from "(\..*)";', file.body.decode()):
-            assert urljoin(path, imported) in named
 
 
 def test_other_files_are_kept_only_while_they_are_current(site):
@@ -60,7 +63,7 @@ def test_other_files_are_kept_only_while_they_are_current(site):
     assert line.head().status == 304
     assert line.response().body == file.body
     older = browser.get("/v/0/shared/dom.js")
-    assert (older.body, older.headers["Cache-Control"]) == (file.body, "no-store")
+    assert (older.status, older.headers["Cache-Control"]) == (200, "no-store")
     for target in ("/v/", "/v/0", "/v/0/", "/v/0/nothing.js"):
         assert browser.get(target).error == (404, "not_found")
 

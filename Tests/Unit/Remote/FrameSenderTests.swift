@@ -39,6 +39,18 @@ private let badWiFi = Simulation.Weather(loss: 0.3, duplicates: 0.1, jitter: 0.0
         }
     }
 
+    @Test func aStreamOfReadingsAsksForEveryFourthAnswerAndStillSettles() {
+        var play = Simulation.connected()
+        let asked = (1...60).count { step in
+            play.turn(to: step)
+            defer { play.run(for: 1.0 / 59) }
+            return !play.lastFrame.needsNoAnswer
+        }
+        #expect((14...21).contains(asked))
+        play.run(for: 0.03)
+        #expect(play.sender.isSettled && play.travel == 60)
+    }
+
     @Test(arguments: 0..<3) func moreEdgesThanAFrameHoldsKeepTheirOrder(seed: Int) {
         var play = Simulation.connected(seed: seed, badWiFi)
         var (held, expected) = (Set<Int>(), [String]())

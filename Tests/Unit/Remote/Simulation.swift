@@ -138,10 +138,8 @@ struct Simulation {
                 return
             }
             if let received = try? ReceivedFrame(decoding: bytes) { lastFrame = received.frame }
-            guard var answer = sessions.receive(frame: bytes, from: Self.client, at: now).acknowledgement
-            else {
-                return
-            }
+            let outcome = sessions.receive(frame: bytes, from: Self.client, at: now)
+            guard !outcome.isOptional, var answer = outcome.acknowledgement else { return }
             var reply = [UInt8](repeating: 0, count: Acknowledgement.size)
             if hostTellsTime { answer.time = HostTime(seconds: now) }
             let size = reply.withUnsafeMutableBytes(answer.encode(into:))

@@ -44,14 +44,14 @@ private struct Host {
 
     mutating func hear(_ chunks: String) -> [UInt8]? { hear(packet(tag: "aaaaaaaa", chunks)) }
 
-    /// It answers a message with that message.
+    /// It answers a message with that message, unless it is a 0.
     mutating func hear(_ packet: [UInt8]) -> [UInt8]? {
         var room = room
         return packet.withUnsafeBytes { packet in
             room.withUnsafeMutableBytes { room in
                 association.receive(packet, replyingIn: room) {
                     messages.append(Array($0))
-                    return $0
+                    return $0[0] == 0 ? nil : $0
                 }.map(Array.init)
             }
         }
@@ -96,6 +96,15 @@ private func data(_ number: String, _ byte: String, flags: String = "07") -> Str
     #expect(host.hear(data("00000002", "03")) == reply(sack("00000004") + data("00000000", "03")))
     #expect(host.hear("c0000008 00000009") == reply(sack("00000009")))
     #expect(host.messages == [[1], [2], [3]])
+}
+
+@Test func messagesWithoutAnAnswerShareASack() {
+    var host = Host()
+    for number in 1...5 { #expect(host.hear(data("0000000\(number)", "00")) == nil) }
+    #expect(host.hear(data("00000006", "00")) == reply(sack("00000006")))
+    #expect(host.hear(data("00000007", "00")) == nil)
+    #expect(host.hear(data("00000008", "01")) == reply(sack("00000008") + data("ffffffff", "01")))
+    #expect(host.messages.count == 8)
 }
 
 @Test func fragmentsAndTextAreAcknowledgedAndDropped() {
