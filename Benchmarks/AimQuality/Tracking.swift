@@ -89,7 +89,7 @@ package struct Tracking {
     private func track(for duration: Double, along path: Path, predicts: Bool) -> [SIMD2<Double>] {
         var settings = settings
         settings.tuning.predictMotion = predicts
-        var injector = MotionInjector(settings: settings, guardsVertical: true)
+        var injector = MotionInjector(settings: settings, source: .page)
         var (losses, delays, timer) = (Seeded(seed), Seeded(seed + 1), Seeded(seed + 2))
         var (cursor, sum, last) = (SIMD2<Double>.zero, SIMD3<Double>.zero, path(0).attitude)
         var (sample, arrival, wake) = (0, 0.0, Double.infinity)
@@ -120,7 +120,7 @@ package struct Tracking {
     /// The cursor, if a sample arrived in no time for each refresh.
     private func idealTrack(for duration: Double, along path: Path) -> [SIMD2<Double>] {
         // Travel depends a little on which samples come, so each refresh is one step on from the same ones.
-        var injector = MotionInjector(settings: settings, guardsVertical: true)
+        var injector = MotionInjector(settings: settings, source: .page)
         var (cursor, sum, last) = (SIMD2<Double>.zero, SIMD3<Double>.zero, path(0).attitude)
         var (sample, losses) = (0, Seeded(seed))
         return Self.refreshes(for: duration).map { refresh in

@@ -20,7 +20,7 @@ package struct Trial {
     /// Where the cursor is at each sample, rightward and upward, in degrees of the phone's turn.
     package func run(for duration: Double, along path: (Double) -> Attitude) -> [SIMD2<Double>] {
         var random = Seeded(seed)
-        var injector = MotionInjector(settings: settings, guardsVertical: true)
+        var injector = MotionInjector(settings: settings, source: .page)
         var (sum, counts, last) = (SIMD3<Double>.zero, SIMD2<Double>.zero, path(0))
         func noise(_ deviation: Double) -> Double {
             isNoisy

@@ -56,7 +56,7 @@ struct Forecast: Sendable {
         let ahead = min(max(now - start, 0) + Self.tick / 2, Self.horizon)
         let span = Self.accelerationSpan
         var exact = (velocity + acceleration * (ahead / 2 * span / (span + ahead))) * ahead
-        let (speed, length) = (Self.length(velocity), Self.length(exact))
+        let (speed, length) = (velocity.length, exact.length)
         let limit = min(speed * Self.horizon, Double(MotionInjector.largestStep))
         if length > limit { exact *= limit / length }
         lead = SIMD2(Double(Int32(exact.x)), Double(Int32(exact.y)))
@@ -67,9 +67,5 @@ struct Forecast: Sendable {
             deadline = Double(Int64(due / Self.tick + 1.001)) * Self.tick
         }
         return lead - before
-    }
-
-    private static func length(_ vector: SIMD2<Double>) -> Double {
-        (vector.x * vector.x + vector.y * vector.y).squareRoot()
     }
 }

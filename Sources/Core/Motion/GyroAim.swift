@@ -1,12 +1,7 @@
 import Glibc
 
 /// Turns the rotation that a phone has summed into mouse counts, however it is held.
-///
-/// It aims in player space, as Jibb Smart describes it: gravity decides which way a turn goes, and the
-/// phone's own axes how far.
 struct GyroAim: Sendable {
-    /// A turn about an axis up to 45° off the vertical counts in full.
-    private static let yawTolerance = 2.0.squareRoot()
     private static let smoothingHalfLife = 0.04
     /// Longer than this without any rotation is rest. Anything shorter is a frame between two samples.
     private static let longestRepeat = 0.12
@@ -15,8 +10,7 @@ struct GyroAim: Sendable {
 
     private var previous: (attitude: Attitude?, sum: SIMD3<Double>?, time: Double)?
     private var estimator = BiasEstimator()
-    /// The level axis that pitch was last measured about.
-    private var right = SIMD3<Double>(1, 0, 0)
+    private var space = PlayerSpace()
     /// Slow motion that smoothing still holds back, in radians.
     private var withheld = SIMD2<Double>.zero
 
@@ -48,33 +42,17 @@ struct GyroAim: Sendable {
         } else {
             return .zero
         }
-        let aim = playerSpace(turn, up: attitude?.up ?? SIMD3(0, 0, 1))
-        let speed = (aim * aim).sum().squareRoot() / max(interval, 1e-3) / degree
+        let aim = space.split(turn, heldAt: attitude)
+        let speed = aim.length / max(interval, 1e-3) / degree
         return smooth(aim, speed: speed, over: interval, below: tuning.gyroSmoothing)
             * gain(at: speed, tuning)
     }
 
     /// Counts a second, without the share that smoothing holds back.
     mutating func velocity(at rates: SIMD3<Double>, attitude: Attitude?, _ tuning: Tuning) -> SIMD2<Double> {
-        let aim = playerSpace(rates - estimator.bias, up: attitude?.up ?? SIMD3(0, 0, 1))
-        let speed = (aim * aim).sum().squareRoot() / degree
+        let aim = space.split(rates - estimator.bias, heldAt: attitude)
+        let speed = aim.length / degree
         return aim * directShare(at: speed, below: tuning.gyroSmoothing) * gain(at: speed, tuning)
-    }
-
-    private mutating func playerSpace(_ turn: SIMD3<Double>, up: SIMD3<Double>) -> SIMD2<Double> {
-        // Held on its edge the picture has no level width, so the last one stands in, or else the depth.
-        if abs(up.x) < 0.95 {
-            right = SIMD3(1, 0, 0)
-        } else if abs(right.dot(up)) > 0.9 {
-            right = SIMD3(0, 0, up.x > 0 ? -1 : 1)
-        }
-        right -= up * right.dot(up)
-        right /= right.length
-
-        let pitch = turn.dot(right)
-        let aboutVertical = turn.dot(up)
-        let yaw = min(abs(aboutVertical) * Self.yawTolerance, (turn - right * pitch).length)
-        return SIMD2(aboutVertical > 0 ? -yaw : yaw, -pitch)
     }
 
     /// Delays slow motion, but loses none of it.

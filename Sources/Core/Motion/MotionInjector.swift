@@ -6,16 +6,17 @@ package enum Movement: Equatable, Sendable {
     case to(x: Int32, y: Int32)
 }
 
+/// Who sends the motion. Programs keep the rules that they were written for, while a page is in a person's hand.
+package enum MotionSource: Sendable {
+    case classic, native, page
+}
+
 /// Turns one player's motion into cursor movement. Aim and pointer mode go by the angle between the phone
 /// and a centre.
 package struct MotionInjector: Sendable {
     package static let pointerMaximum: Int32 = 65535
 
-    /// Roll rates are stated per tick, one sample of a 50 Hz client.
-    private static let tick = 0.02
     private static let longestGap = 0.1
-    private static let softRoll = 0.06
-    private static let hardRoll = 0.2
     static let largestStep: Int32 = 1_000_000
     /// Slower rates may be a resting sensor's bias and noise.
     private static let slowestTurn = 2 * degree
@@ -36,7 +37,9 @@ package struct MotionInjector: Sendable {
     private var centre = (yaw: 0.0, pitch: 0.0)
     private var previous: Sample?
     private var adjustment: Adjustment?
+    private let source: MotionSource
     private var vertical: VerticalGuard?
+    private var rollTurn = RollTurn()
     /// The fractions of a count that are still owed.
     private var carry = SIMD2<Double>.zero
 
@@ -55,10 +58,25 @@ package struct MotionInjector: Sendable {
     /// What the forecast started from.
     private var forecastFrom: (attitude: Attitude?, sum: SIMD3<Double>?)
 
-    /// With `guardsVertical`, horizontal motion and the roll effects pause beyond 80° of pitch.
-    package init(settings: MotionSettings, guardsVertical: Bool = false) {
-        self.settings = settings
-        vertical = guardsVertical ? VerticalGuard() : nil
+    package init(settings: MotionSettings, source: MotionSource = .classic) {
+        (self.settings, self.source) = (settings, source)
+        vertical = source == .classic ? nil : VerticalGuard()
+    }
+
+    /// Whether the cursor is to be held still for a click.
+    package var steadiesClicks: Bool {
+        settings.tuning.steadyClicks.map { $0 == .always && source != .classic }
+            ?? (source == .page && settings.mode == .pointer)
+    }
+
+    /// How far a degree moves the cursor, in the units of `Movement`.
+    package var unitsPerDegree: SIMD2<Double> {
+        switch settings.mode {
+        case .pointer: Pointer.unitsPerDegree(settings)
+        case .gyro:
+            .one * (settings.tuning.gyroSensitivity * settings.tuning.countsPerTurn / 360 * settings.scale)
+        case .aim, .off: .one * (settings.gain * degree)
+        }
     }
 
     /// Makes the next sample the centre: aim mode emits nothing, and the pointer goes to the middle.
@@ -70,12 +88,26 @@ package struct MotionInjector: Sendable {
     /// The axes have changed under the next sample.
     package mutating func pictureDidRotate() {
         reanchor()
-        gyro = GyroAim()
+        (gyro, rollTurn) = (GyroAim(), RollTurn())
+    }
+
+    /// The next attitude has another origin. The gyroscope's sum has not.
+    package mutating func attitudeDidJump() {
+        if settings.mode != .gyro { reanchor() }
+    }
+
+    /// Moves the cursor for a finger. A pointer goes on from `place`, and motion then goes on from there.
+    package mutating func slide(by counts: SIMD2<Double>, from place: SIMD2<Double>?) -> Movement? {
+        // Without a sensor, a touchpad is a mouse in every mode.
+        guard settings.mode == .pointer, previous != nil else { return aim(counts * settings.scale) }
+        _ = settle()
+        pointer.slide(by: counts * settings.scale, from: place, settings)
+        return position
     }
 
     package mutating func adopt(_ calibration: Calibration) {
         centre = (calibration.centre.yaw, calibration.centre.pitch)
-        adjustment = nil
+        (adjustment, pointer.shift) = (nil, .zero)
     }
 
     /// Takes finite angles, the gyroscope's summed rotation if there is one, and a time in seconds. Nil if the
@@ -88,7 +120,7 @@ package struct MotionInjector: Sendable {
             return attitude.flatMap { followCentreAngle($0, at: time) }
         case .gyro:
             let counts = gyro.counts(attitude: attitude, sum: sum, at: time, settings.tuning)
-            return adjustment.take() == nil ? aim(counts) : nil
+            return adjustment.take() == nil ? aim(counts * settings.tuning.axes * settings.scale) : nil
         case .off:
             return nil
         }
@@ -143,15 +175,18 @@ package struct MotionInjector: Sendable {
     /// Counts or pixels a second, rightward and downward.
     private mutating func velocity(_ attitude: Attitude?, _ rates: SIMD3<Double>?) -> SIMD2<Double> {
         if settings.mode == .gyro, let rates {
-            return gyro.velocity(at: rates, attitude: attitude, settings.tuning)
+            return gyro.velocity(at: rates, attitude: attitude, settings.tuning) * settings.tuning.axes
+                * settings.scale
         }
         guard let attitude else { return .zero }
         var swing = rates.map(attitude.swing) ?? .zero
         if vertical?.trustsYaw == false { swing.x = 0 }
         let roll = effectiveRoll(of: attitude)
-        swing.x += Self.centreShift(at: roll) / Self.tick
+        swing.x += RollTurn.centreShift(at: roll) / RollTurn.tick
         switch settings.mode {
-        case .aim: return swing * settings.gain + SIMD2(turn(at: roll) / Self.tick, 0)
+        case .aim:
+            let turn = RollTurn.counts(at: roll, settings) / RollTurn.tick
+            return (swing * settings.gain + SIMD2(turn, 0)) * settings.tuning.axes
         case .pointer: return rates == nil ? .zero : pointer.velocity(at: swing, settings)
         case .gyro, .off: return .zero
         }
@@ -170,14 +205,13 @@ package struct MotionInjector: Sendable {
     /// A calibrated pointer has to stay on the real screen, however the wrist rolls.
     private func effectiveRoll(of attitude: Attitude) -> Double {
         let isCalibrated = settings.mode == .pointer && settings.tuning.pointerWidth > 0
-        return vertical?.trustsRoll == false || isCalibrated ? 0 : attitude.roll
+        if isCalibrated || vertical?.trustsRoll == false { return 0 }
+        switch source {
+        case .classic: return attitude.roll
+        case .native: return rollTurn.roll(of: attitude)
+        case .page: return settings.tuning.rollTurns ? rollTurn.roll(of: attitude) : 0
+        }
     }
-
-    /// Radians in a tick.
-    private static func centreShift(at roll: Double) -> Double { beyond(roll, hardRoll) / 100 }
-
-    /// Counts in a tick.
-    private func turn(at roll: Double) -> Double { beyond(roll, Self.softRoll) * 200 * settings.sensitivity }
 
     private mutating func followCentreAngle(_ attitude: Attitude, at time: Double) -> Movement? {
         vertical?.follow(attitude)
@@ -187,17 +221,18 @@ package struct MotionInjector: Sendable {
             previous = Sample(offset: 0, elevation: attitude.pitch, time: time)
             return nil
         }
-        let ticks = min(max(time - last.time, 0), Self.longestGap) / Self.tick
+        let ticks = min(max(time - last.time, 0), Self.longestGap) / RollTurn.tick
         let roll = effectiveRoll(of: attitude)
         if vertical?.trustsYaw == false { centre.yaw = attitude.yaw + last.offset }
-        centre.yaw += Self.centreShift(at: roll) * ticks
+        centre.yaw += RollTurn.centreShift(at: roll) * ticks
         let sample = Sample(
             offset: wrap(centre.yaw - attitude.yaw), elevation: attitude.pitch - centre.pitch, time: time)
         previous = sample
 
         guard settings.mode == .aim else { return point(at: sample) }
-        let dx = wrap(sample.offset - last.offset) * settings.gain + turn(at: roll) * ticks
-        return aim(SIMD2(dx, -(sample.elevation - last.elevation) * settings.gain))
+        let dx =
+            wrap(sample.offset - last.offset) * settings.gain + RollTurn.counts(at: roll, settings) * ticks
+        return aim(SIMD2(dx, -(sample.elevation - last.elevation) * settings.gain) * settings.tuning.axes)
     }
 
     @inline(never)
@@ -210,6 +245,7 @@ package struct MotionInjector: Sendable {
         centre = (attitude.yaw + sample.offset, attitude.pitch - sample.elevation)
         previous = sample
         adjustment = nil
+        if how == .recentre { rollTurn.recentre(at: attitude) }
         guard how == .recentre, settings.mode == .pointer else { return nil }
         pointer = Pointer()
         return point(at: sample)
@@ -222,9 +258,8 @@ package struct MotionInjector: Sendable {
     }
 
     private var position: Movement {
-        let place = pointer.place(ahead: forecast.lead, settings)
-        let scale = Double(Self.pointerMaximum)
-        return .to(x: counts(place.x * scale), y: counts(place.y * scale))
+        let place = pointer.place(ahead: forecast.lead, reachingEdges: source != .classic, settings)
+        return .to(x: counts(place.x), y: counts(place.y))
     }
 
     private mutating func aim(_ exact: SIMD2<Double>) -> Movement? {

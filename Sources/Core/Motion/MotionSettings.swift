@@ -1,4 +1,5 @@
 import Basics
+import Glibc
 
 package enum MotionMode: String, CaseIterable, Codable, Sendable {
     /// Relative, like a mouse: for games.
@@ -59,4 +60,7 @@ package struct MotionSettings: Equatable, Sendable {
 
     /// Counts, or pixels, per radian.
     package var gain: Double { 500 + 3000 * sensitivity }
+
+    /// What the sensitivity multiplies all that has no gain by: from a half to two.
+    var scale: Double { sensitivity == 0.5 ? 1 : exp2(2 * sensitivity - 1) }
 }

@@ -12,7 +12,7 @@ struct OneEuroFilter: Sendable {
             let interval = max(time - last.time, 1e-4)
             func weight(_ cutoff: Double) -> Double { 1 / (1 + 1 / (2 * .pi * cutoff * interval)) }
             velocity += ((angles - last.angles) / interval - velocity) * weight(Self.speedCutoff)
-            let speed = (velocity * velocity).sum().squareRoot() / degree
+            let speed = velocity.length / degree
             result =
                 last.angles + (angles - last.angles)
                 * weight(tuning.pointerCutoff + tuning.pointerBeta * speed)

@@ -42,6 +42,14 @@ extension Attitude {
         return v.length == 0 ? .zero : v * (wrap(2 * atan2(v.length, w)) / v.length)
     }
 
+    /// After a turn about the picture's axes, given as its axis times its angle.
+    func turned(by turn: SIMD3<Double>) -> Attitude {
+        guard turn.length > 0, turn.length.isFinite else { return self }
+        let (from, w, v) = (parts, cos(turn.length / 2), turn * (sin(turn.length / 2) / turn.length))
+        let axis: SIMD3<Double> = from.w * v + w * from.v + from.v.cross(v)
+        return Attitude(quaternion: SIMD4<Float>(SIMD4(from.w * w - from.v.dot(v), axis.x, axis.y, axis.z)))
+    }
+
     /// How fast the phone's top swings rightward and downward, given its rates about its own axes.
     func swing(at rates: SIMD3<Double>) -> SIMD2<Double> {
         let (sine, cosine) = (sin(roll), cos(roll))
@@ -57,6 +65,10 @@ extension Attitude {
         let z: Double = sy * cp * cr + cy * sp * sr
         return (w, SIMD3(x, y, z))
     }
+}
+
+extension SIMD2<Double> {
+    var length: Double { (x * x + y * y).squareRoot() }
 }
 
 extension SIMD3<Double> {

@@ -1,25 +1,38 @@
 import Glibc
 
-/// Reads a phone as a stick. Sideways it follows the slope of the picture's width, which serves a phone held
-/// flat and one held like a wheel alike.
+/// Reads how a phone is held as a stick's position.
 package struct TiltStick: Sendable {
-    private var restingPitch: Double?
+    /// Recentring in mid-corner must not make that the straight.
+    private static var largestTrim: Double { 30 * degree }
+    /// A phone within about 15° of level may have been put down.
+    private static var level: Double { 0.96 }
+    private static var putDownAfter: Double { 3 }
+
+    private var wheel = Wheel()
+    private var restingLean: Double?
+    private var trim: Double? = 0
 
     package init() {}
 
-    /// Makes the next sample's pitch the stick's middle.
-    package mutating func recentre() { restingPitch = nil }
+    /// Makes the next sample the stick's middle.
+    package mutating func recentre() { (restingLean, trim) = (nil, nil) }
 
     /// Each axis is within ±1. Raising the nose pulls the stick back, which is positive.
-    package mutating func position(for attitude: Attitude, _ tuning: Tuning) -> SIMD2<Double> {
-        func deflection(_ angle: Double) -> Double {
-            let span = max(tuning.tiltRange - tuning.tiltDeadZone, 1e-6)
-            return min(max(beyond(angle / degree, tuning.tiltDeadZone) / span, -1), 1)
-        }
-        let up = attitude.up
-        let pitch = atan2(up.y, up.z)
-        let resting = restingPitch ?? pitch
-        restingPitch = resting
-        return SIMD2(deflection(asin(-up.x)), tuning.tiltVertical ? deflection(wrap(pitch - resting)) : 0)
+    package mutating func position(
+        for attitude: Attitude, restingFor rest: Double = 0, _ settings: MotionSettings
+    )
+        -> SIMD2<Double>
+    {
+        let (tuning, up) = (settings.tuning, attitude.up)
+        let (steering, lean) = wheel.follow(up)
+        let middle = (trim ?? (abs(steering) < Self.largestTrim ? steering : 0), restingLean ?? lean)
+        (trim, restingLean) = middle
+        guard up.z > -Self.level, up.z < Self.level || rest < Self.putDownAfter else { return .zero }
+
+        let span = max(tuning.tiltRange - tuning.tiltDeadZone, 1e-6) / settings.scale
+        let position = SIMD2(
+            beyond((steering - middle.0) / degree, tuning.tiltDeadZone),
+            tuning.tiltVertical ? beyond(wrap(lean - middle.1) / degree, tuning.tiltDeadZone) : 0)
+        return (position * tuning.axes / span).clamped(lowerBound: -.one, upperBound: .one)
     }
 }

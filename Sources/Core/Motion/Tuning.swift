@@ -2,10 +2,21 @@ package enum Side: String, CaseIterable, Sendable {
     case left, right
 }
 
+package enum Steadying: String, CaseIterable, Sendable {
+    case always, never
+}
+
 /// The finer motion settings, which come from a profile. Angles are in degrees, as people enter them.
 package struct Tuning: Equatable, Sendable {
     /// Whether the cursor goes on at the gyroscope's rate between samples.
     package var predictMotion = true
+    package var invertX = false
+    package var invertY = false
+    package var verticalScale = 1.0
+    /// Whether a page's roll keeps turning the view, as that of other clients always does.
+    package var rollTurns = false
+    /// Whether the cursor is held still for a click. If nil it is for a page in pointer mode.
+    package var steadyClicks: Steadying?
 
     /// Degrees of view per degree of turn.
     package var gyroSensitivity = 2.0
@@ -39,7 +50,22 @@ package struct Tuning: Equatable, Sendable {
     /// Whether pitch drives the stick's other axis.
     package var tiltVertical = true
 
+    /// The gamepad stick that the rate of turn drives.
+    package var gyroStick: Side?
+    /// The speed that pushes it all the way.
+    package var gyroStickSpeed = 120.0
+    /// The share of a stick's travel that the game ignores.
+    package var gyroStickDeadZone = 0.2
+
+    /// How hard a shake's strokes are at least, in g.
+    package var shakeStrength = 1.5
+
     package init() {}
+
+    package var drivesStick: Bool { tiltStick != nil || gyroStick != nil }
+
+    /// What rightward and downward motion are multiplied by.
+    var axes: SIMD2<Double> { SIMD2(invertX ? -1 : 1, invertY ? -verticalScale : verticalScale) }
 }
 
 /// One degree, in radians.

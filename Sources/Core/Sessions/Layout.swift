@@ -23,7 +23,7 @@ package final class Layout: Sendable {
         self.actions = actions
         analogueControls = actions.indices.filter { actions[$0].kind != .button }.prefix(Frame.axisLimit).map(
             UInt8.init)
-        needsGamepad = profile.tuning.tiltStick != nil || actions.contains(where: \.needsGamepad)
+        needsGamepad = profile.tuning.drivesStick || actions.contains(where: \.needsGamepad)
         classicControls = ClassicButton.allCases.map { button in
             profile.controls.firstIndex { $0.id.uppercased() == String(button.letter) }.map(UInt8.init)
         }

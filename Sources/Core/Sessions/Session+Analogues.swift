@@ -80,6 +80,6 @@ extension Session {
     private mutating func slide(_ slot: Int, to travel: SIMD2<Int16>, _ output: inout OutputState) {
         guard let before = exchange(&analogues.travel[slot], with: travel), before != travel else { return }
         let step = travel &- before
-        output.move(.by(dx: Int32(step.x), dy: Int32(step.y)), on: injector.settings.screen)
+        slide(by: SIMD2(Double(step.x), Double(step.y)), &output)
     }
 }

@@ -15,13 +15,13 @@ package struct Session: Sendable {
     /// An edge is repeated until it is taken, so all that is sure is that it followed the last frame without it.
     private var pressedAfter: Seconds
     private let timeout: Seconds
-    package private(set) var attitude: Attitude?
+    package internal(set) var attitude: Attitude?
     package private(set) var layout: Layout
     /// An index into the output's seats.
     let seat: Int
     /// Whether a game or an emulator reads its seat.
     var hasGamepad = false
-    private var clutches = 0
+    var clutches = 0
     private(set) var held = ControlSet()
     /// Nil for a classic session.
     var stream: FrameStream?
@@ -29,8 +29,7 @@ package struct Session: Sendable {
     var analogues = AnalogueStates()
     /// The first corner of a calibration.
     var markedCorner: Attitude?
-    private var tilt = TiltStick()
-    private var lastPosition: Movement?
+    var motion = MotionState()
 
     init(
         id: Int, seat: Int, sender: Sender, layout: Layout, settings: MotionSettings, stream: FrameStream?,
@@ -44,7 +43,8 @@ package struct Session: Sendable {
         packets = RateMeter(since: now)
         (lastHeard, lastMade, pressedAfter) = (now, now, now)
         timeout = stream == nil ? ClassicPacket.timeout : Frame.timeout
-        injector = MotionInjector(settings: settings, guardsVertical: stream != nil)
+        let source: MotionSource = stream == nil ? .classic : sender.transport == .dtls ? .native : .page
+        injector = MotionInjector(settings: settings, source: source)
         packets.count(at: now)
     }
 
@@ -100,7 +100,8 @@ package struct Session: Sendable {
         }
     }
 
-    func set(_ key: KeyCode, down: Bool, _ output: inout OutputState) {
+    mutating func set(_ key: KeyCode, down: Bool, _ output: inout OutputState) {
+        steadyCursor(for: key, down: down, &output)
         output.add(.key(key, isDown: down, mode: injector.settings.mode), seat: seat, at: lastHeard)
     }
 
@@ -124,70 +125,9 @@ package struct Session: Sendable {
         layout = new
     }
 
-    mutating func adopt(_ new: MotionSettings, _ output: inout OutputState) {
-        guard new != injector.settings else { return }
-        settle(&output)
-        injector.settings = new
-    }
-
-    /// With `rates`, the motion goes on until the next reading.
-    mutating func follow(
-        _ reading: Seat.Reading, turned sum: SIMD3<Double>? = nil, rates: SIMD3<Float>? = nil,
-        _ output: inout OutputState
-    ) {
-        attitude = reading.attitude ?? attitude
-        if hasGamepad { share(reading, &output) }
-        if clutches > 0 { injector.reanchor() }
-        let movement = injector.inject(
-            reading.attitude, turned: sum, rates: rates.map { SIMD3($0) }, at: reading.time,
-            arrivedAt: lastHeard)
-        output.deadline = min(output.deadline, injector.deadline)
-        if let movement = unlessRepeated(movement) { output.move(movement, on: injector.settings.screen) }
-    }
-
     /// Reports the edges that are due, and returns the motion that is.
     mutating func advance(to now: Seconds, _ output: inout OutputState) -> Movement? {
         output.reportWaitingEdges(seat: seat, at: now)
-        let movement = injector.advance(to: now)
-        output.deadline = min(output.deadline, injector.deadline)
-        return unlessRepeated(movement)
-    }
-
-    /// Takes back the motion that no sample has confirmed.
-    private mutating func settle(_ output: inout OutputState) {
-        if let movement = unlessRepeated(injector.settle()) {
-            output.move(movement, on: injector.settings.screen)
-        }
-    }
-
-    /// Frames keep coming from a phone that lies still, which must not pull the pointer from others.
-    private mutating func unlessRepeated(_ movement: Movement?) -> Movement? {
-        guard case .to = movement, stream != nil else { return movement }
-        return exchange(&lastPosition, with: movement) == movement ? nil : movement
-    }
-
-    mutating func recentre() {
-        injector.recentre()
-        tilt.recentre()
-        lastPosition = nil
-    }
-
-    mutating func pictureDidRotate() {
-        injector.pictureDidRotate()
-        tilt.recentre()
-    }
-
-    @inline(never)
-    private mutating func share(_ reading: Seat.Reading, _ output: inout OutputState) {
-        output.note(reading, atSeat: seat)
-        guard let side = injector.settings.tuning.tiltStick else { return }
-        var position = SIMD2<Double>.zero
-        if let attitude = reading.attitude, clutches == 0 {
-            position = tilt.position(for: attitude, injector.settings.tuning)
-        }
-        output.changeGamepad(atSeat: seat) {
-            $0.tilt[Gamepad.stick(side)] = Int32((position.x * 32767).rounded())
-            $0.tilt[Gamepad.stick(side) + 1] = Int32((position.y * 32767).rounded())
-        }
+        return advanceMotion(to: now, &output)
     }
 }

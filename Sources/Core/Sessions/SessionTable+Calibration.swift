@@ -28,6 +28,7 @@ extension SessionTable {
                 "The second corner must lie to the right of the first, and below it. Start again.")
         }
         all[index].injector.adopt(calibration)
+        all[index].motion.hold.restart()
         return calibration
     }
 }

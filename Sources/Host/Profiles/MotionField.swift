@@ -17,11 +17,17 @@ struct MotionField: Sendable {
     static let all: [MotionField] = [
         choice("mode", "general", "Mode", MotionMode.self, \.mode),
         MotionField(
-            key: "sensitivity", group: "general", label: "Sensitivity in aim and pointer mode",
+            key: "sensitivity", group: "general", label: "Sensitivity",
             constraints: numeric(MotionSettings.sensitivityLimits),
             value: { $0.sensitivity.map(JSONValue.number) ?? .null },
             read: { $1.sensitivity = try $0.number(in: MotionSettings.sensitivityLimits) }),
         flag("predictMotion", "general", "Keep moving between samples", \.predictMotion),
+        flag("invertX", "general", "Swap left and right", \.invertX),
+        flag("invertY", "general", "Swap up and down", \.invertY),
+        number(
+            "verticalScale", "general", "Vertical speed, as a multiple of horizontal", 0...10, \.verticalScale
+        ),
+        flag("rollTurns", "general", "Keep turning while the phone is rolled", \.rollTurns),
         number("gyroSensitivity", "gyro", "Degrees of view per degree of turn", 0.05...50, \.gyroSensitivity),
         number("countsPerTurn", "gyro", "Mouse counts per full turn in the game", 10...1e6, \.countsPerTurn),
         number("gyroAcceleration", "gyro", "Multiplier for fast turns", 1...10, \.gyroAcceleration),
@@ -30,6 +36,9 @@ struct MotionField: Sendable {
         number("gyroAccelerationTo", "gyro", "Acceleration is full at (°/s)", 0...1000, \.gyroAccelerationTo),
         number("gyroSmoothing", "gyro", "Smooth motion slower than (°/s)", 0...30, \.gyroSmoothing),
         flag("pointerFilter", "pointer", "Steady the pointer (1€ filter)", \.pointerFilter),
+        choice(
+            "steadyClicks", "pointer", "Hold the cursor still for a click (if not set, while pointing)",
+            Steadying.self, \.tuning.steadyClicks),
         number("pointerCutoff", "pointer", "Filter cutoff at rest (Hz)", 0.05...30, \.pointerCutoff),
         number("pointerBeta", "pointer", "Cutoff added per °/s (Hz)", 0...10, \.pointerBeta),
         number(
@@ -46,6 +55,13 @@ struct MotionField: Sendable {
         number("tiltRange", "tilt", "Tilt for full deflection (°)", 5...90, \.tiltRange),
         number("tiltDeadZone", "tilt", "Dead zone (°)", 0...30, \.tiltDeadZone),
         flag("tiltVertical", "tilt", "Pitch drives the other axis", \.tiltVertical),
+        choice(
+            "gyroStick", "gyroStick", "Stick that turning the phone drives", Side.self, \.tuning.gyroStick),
+        number("gyroStickSpeed", "gyroStick", "Speed for full deflection (°/s)", 10...1000, \.gyroStickSpeed),
+        number(
+            "gyroStickDeadZone", "gyroStick", "The game's dead zone, to be cancelled", 0...0.9,
+            \.gyroStickDeadZone),
+        number("shakeStrength", "shake", "How hard a shake must be (g)", 0.5...4, \.shakeStrength),
     ]
 
     var standard: JSONValue { value(Profile("", controls: [])) }

@@ -6,6 +6,8 @@ const GRAVITY = 9.80665;
 const LONGEST_GAP = 100;
 /** A little more than the 60 Hz that browsers deliver. */
 const SAMPLE_OVERDUE = 20;
+/** An attitude that has not come after this many samples of motion never will. */
+const SAMPLES_ALONE = 10;
 /** Chrome rounds each angle to a multiple of this many degrees. */
 const ANGLE_STEP = 0.1;
 
@@ -21,19 +23,25 @@ export class Motion {
     /** @type {number[] | null} */
     this.rates = null;
     this.sum = [0, 0, 0];
-    /** @type {number[] | null} */
-    this.acceleration = null;
     /** -1 on iOS, which reports acceleration reversed, and 0 until a sample has shown which it is. */
     this.sign = 0;
+    this.samplesAlone = 0;
+    /** @type {number[] | null} In g, and in the casing's axes. */
+    this.force = null;
     this.movedAt = -Infinity;
     this.sampledAt = -Infinity;
     /** Whether silence from the sensors means that the phone is held still. */
     this.listening = false;
   }
 
+  /** Whether the phone has shown that it has no attitude. */
+  get isAlone() {
+    return !this.attitude && this.samplesAlone > SAMPLES_ALONE;
+  }
+
   /** The way to the sky in the casing's axes, if it is known. */
   get up() {
-    return this.attitude && upward(this.attitude);
+    return this.attitude ? upward(this.attitude) : this.force;
   }
 
   /**
@@ -46,6 +54,17 @@ export class Motion {
     this.remainders = angles.map((angle, i) => (follows ? this.remainders[i] - wrapped(angle - this.angles[i]) : 0));
     this.angles = angles;
     this.attitude = attitudeFromAngles(angles[0], angles[1], angles[2]);
+    this.sampled(time);
+  }
+
+  /**
+   * An orientation without a heading says no more than an accelerometer does.
+   * @param {number[]} angles Beta and gamma, in degrees.
+   * @param {number} time
+   */
+  tilt([beta, gamma], time) {
+    this.samplesAlone = Infinity;
+    if (time - this.movedAt > LONGEST_GAP || !this.force) this.force = upward(attitudeFromAngles(0, beta, gamma));
     this.sampled(time);
   }
 
@@ -68,23 +87,23 @@ export class Motion {
       const lift = upward(this.attitude).reduce((sum, part, i) => sum + part * gravity[i], 0) / GRAVITY;
       if (Math.abs(Math.abs(lift) - 1) < 0.3) this.sign = Math.sign(lift);
     }
-    this.acceleration =
-      withGravity && this.sign !== 0
-        ? vectorInPicture(withGravity, this.quarterTurns).map((value) => (this.sign * value) / GRAVITY)
-        : null;
+    if (!this.attitude) this.samplesAlone++;
+    // Every iPhone has an attitude.
+    if (this.isAlone) this.sign = this.sign || 1;
+    this.force = withGravity && this.sign !== 0 ? withGravity.map((value) => (this.sign * value) / GRAVITY) : null;
     this.movedAt = time;
     this.sampled(time);
   }
 
   /**
-   * Browsers report an attitude only when it changes, yet a steady roll must keep turning the view.
+   * Browsers report an attitude only when it changes, yet the host's timing goes by the sensor's clock.
    * @param {number} now
    * @returns {boolean} Whether the sensor's time moved on.
    */
   coast(now) {
     if (now - this.movedAt < LONGEST_GAP || now - this.sampledAt < SAMPLE_OVERDUE) return false;
     if (this.rates) this.rates = [0, 0, 0];
-    if (!this.attitude || !this.listening) return false;
+    if (!this.up || !this.listening) return false;
     this.time = now;
     return true;
   }
@@ -96,18 +115,21 @@ export class Motion {
 
   /** The phone may have been turned unseen, and a step from the old attitude would throw the cursor. */
   forget() {
-    this.attitude = this.rates = this.acceleration = null;
+    this.attitude = this.rates = this.force = null;
+    this.samplesAlone = 0;
     this.movedAt = -Infinity;
   }
 
   forFrame() {
+    // Given these alone, the host would work out an attitude of its own, and start from that.
+    const [rates, force] = this.attitude || this.isAlone ? [this.rates, this.force] : [null, null];
     return {
       pictureRotation: this.quarterTurns,
       sensorTime: Math.round(this.time * 1000),
       attitude: this.attitude && attitudeOfPicture(this.fineAttitude(), this.quarterTurns),
-      rates: this.rates,
-      rotationSum: this.rates && this.sum,
-      acceleration: this.acceleration,
+      rates,
+      rotationSum: rates && this.sum,
+      acceleration: force && vectorInPicture(force, this.quarterTurns),
     };
   }
 

@@ -12,6 +12,7 @@ import { SensitivitySlider, milliseconds, transportName } from "../shared/widget
 const SENSOR_ADVICE = {
   waiting: "",
   working: "",
+  tiltOnly: "This phone feels only its tilt. It can steer, but not aim or point.",
   denied:
     "The motion sensors were denied, but the buttons work. " +
     "To aim, allow them in the site's settings, or reopen the browser.",

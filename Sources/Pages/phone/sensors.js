@@ -1,6 +1,6 @@
 // The browser's motion sensors.
 
-/** @typedef {"waiting" | "working" | "denied" | "missing"} SensorState */
+/** @typedef {"waiting" | "working" | "tiltOnly" | "denied" | "missing"} SensorState */
 
 /** Some browsers without sensors say so with an empty event; others say nothing. */
 const FIRST_SAMPLE = 2500;
@@ -20,17 +20,19 @@ export class Sensors {
     this.state = "waiting";
     this.motion = motion;
     this.listening = false;
+    this.isAsking = false;
     this.timer = 0;
     this.pairTimer = 0;
     this.heardAt = { orientation: -Infinity, motion: -Infinity };
 
     /** @param {DeviceOrientationEvent} event */
     this.oriented = (event) => {
-      const angles = numbers(event, ["alpha", "beta", "gamma"]);
-      if (!angles) return this.giveUp();
-      this.setState("working");
-      motion.orient(angles, event.timeStamp);
-      return this.pair("orientation", "motion");
+      const tilt = numbers(event, ["beta", "gamma"]);
+      // The other kind of event may yet answer.
+      if (!tilt) return;
+      if (Number.isFinite(event.alpha)) motion.orient([Number(event.alpha), ...tilt], event.timeStamp);
+      else motion.tilt(tilt, event.timeStamp);
+      this.pair("orientation", "motion");
     };
     /** @param {DeviceMotionEvent} event */
     this.moved = (event) => {
@@ -47,6 +49,7 @@ export class Sensors {
    * @param {"orientation" | "motion"} other
    */
   pair(kind, other) {
+    this.setState(this.motion.isAlone && !this.motion.rates ? "tiltOnly" : "working");
     this.heardAt[kind] = performance.now();
     if (this.pairTimer || this.heardAt[kind] - this.heardAt[other] > PAIR.expected) this.flush();
     else this.pairTimer = setTimeout(() => this.flush(), PAIR.patience);
@@ -62,10 +65,13 @@ export class Sensors {
   async ask() {
     /** @type {any[]} */
     const kinds = [window.DeviceOrientationEvent, window.DeviceMotionEvent];
-    const [answer] = await Promise.all(
+    this.isAsking = true;
+    const answers = await Promise.all(
       kinds.map((kind) => (kind && kind.requestPermission ? kind.requestPermission().catch(() => "denied") : "granted"))
     );
-    if (this.state !== "working") this.setState(answer === "denied" ? "denied" : "waiting");
+    this.isAsking = false;
+    const answered = this.state === "working" || this.state === "tiltOnly";
+    if (!answered) this.setState(answers.includes("denied") ? "denied" : "waiting");
     if (this.listening) this.start();
   }
 
@@ -86,8 +92,9 @@ export class Sensors {
     this.motion.forget();
   }
 
+  /** iOS's question may stay open for any time, and its answer starts the wait anew. */
   giveUp() {
-    if (this.state === "waiting") this.setState("missing");
+    if (this.state === "waiting" && !this.isAsking) this.setState("missing");
   }
 
   /** @param {SensorState} state */

@@ -1,3 +1,4 @@
+import json
 import math
 import struct
 
@@ -34,7 +35,20 @@ def test_attitude_alone_aims(desk, path):
     desk.expect_travel(counts(-15), counts(-20))
 
 
-def test_a_steady_roll_keeps_turning_until_the_phone_is_level(desk):
+def test_a_phone_askew_or_face_down_moves_nothing(desk):
+    phone = desk.player()
+    for roll in (8, 60, 179):
+        phone.turn(roll=roll)
+        settle(desk, phone)
+        settle(desk, phone)
+    assert desk.events.travel == (0, 0)
+
+
+def test_a_profile_may_let_a_roll_keep_turning_until_the_phone_is_level(desk):
+    profile = json.loads(desk.user.run("profile", "export", "classic").stdout)
+    profile |= {"name": "rolling", "motion": {"rollTurns": True}}
+    assert desk.user.run("profile", "import", "-", input=json.dumps(profile)).returncode == 0
+    assert desk.user.run("profile", "use", "rolling").returncode == 0
     phone = desk.player()
     phone.turn(roll=10)
     wait_for(lambda: len(steps_across(desk)) > 30)

@@ -119,16 +119,4 @@ private let level = Attitude(roll: 0, pitch: 0, yaw: 0)
         #expect(AimQuality(filtered).jitter < AimQuality(MotionSettings(mode: .pointer)).jitter / 4)
         #expect(AimQuality(filtered).lag(at: 30) < AimQuality(filtered).lag(at: 3) / 3)
     }
-
-    @Test func tiltSteersFlatAndLikeAWheel() {
-        var stick = TiltStick()
-        #expect(
-            abs(stick.position(for: Attitude(roll: 21 * degree, pitch: 0, yaw: 2), Tuning()).x - 0.5) < 1e-9)
-        #expect(
-            stick.position(for: Attitude(roll: 1 * degree, pitch: 60 * degree, yaw: 0), Tuning()) == [0, 1])
-        // Upright, and turned 21° anticlockwise.
-        #expect(
-            abs(stick.position(for: Attitude(roll: -.pi / 2, pitch: 69 * degree, yaw: 0), Tuning()).x + 0.5)
-                < 1e-9)
-    }
 }

@@ -13,7 +13,7 @@ struct Player {
     ) {
         injector = MotionInjector(
             settings: MotionSettings(mode: mode, sensitivity: sensitivity, screen: screen),
-            guardsVertical: guarded)
+            source: guarded ? .native : .classic)
     }
 
     @discardableResult
