@@ -2,7 +2,8 @@ import Basics
 
 /// The host's answer to a frame. It leaves after the frame's events are written.
 package struct Acknowledgement: Equatable, Sendable {
-    package static let size = 31
+    /// With every record.
+    package static let size = 31 + DualSenseStatus.recordSize
     private static let type: UInt8 = 2
 
     package enum Status: UInt8, Sendable {
@@ -28,6 +29,7 @@ package struct Acknowledgement: Equatable, Sendable {
     package var time: HostTime?
     /// The player's number. Nil without a session, and from a host that does not tell.
     package var player: UInt8?
+    package var dualSense: DualSenseStatus?
 
     package init(_ status: Status, answering frame: Frame, revision: UInt32) {
         self.status = status
@@ -37,7 +39,7 @@ package struct Acknowledgement: Equatable, Sendable {
         sequence = frame.sequence
     }
 
-    /// Bytes past `size` are ignored, so that later hosts can add fields.
+    /// Unknown records are ignored, so that later hosts can add some.
     package init(decoding bytes: UnsafeRawBufferPointer) throws(Malformed) {
         var reader = ByteReader(bytes)
         guard try reader.read() == Frame.version, try reader.read() == Self.type,
@@ -55,6 +57,8 @@ package struct Acknowledgement: Equatable, Sendable {
         guard reader.remaining >= 4 else { return }
         time = HostTime(milliseconds: try reader.read())
         if reader.remaining >= 1 { player = try reader.read(UInt8.self) }
+        let records = Records(bytes: try reader.slice(reader.remaining))
+        dualSense = DualSenseStatus(in: records)
     }
 
     /// Needs room for `size` bytes, and returns how many it has filled.
@@ -68,6 +72,8 @@ package struct Acknowledgement: Equatable, Sendable {
         bytes.put(time.milliseconds, at: 26)
         guard let player else { return 30 }
         bytes[30] = player
-        return Self.size
+        var end = 31
+        if let dualSense { end = dualSense.encode(into: bytes, at: end) }
+        return end
     }
 }

@@ -71,6 +71,12 @@ package struct Frame: Equatable, Sendable {
         }
     }
 
+    /// The types of the records that may follow the edges.
+    package enum Record {
+        package static var battery: UInt8 { 1 }
+        package static var touches: UInt8 { 2 }
+    }
+
     static let type: UInt8 = 1
     /// The date poses as an axis of this control, which hosts that know no dates pass over.
     static var dateMark: UInt8 { 255 }
@@ -84,16 +90,20 @@ package struct Frame: Equatable, Sendable {
         static var goodbye: Flags { Flags(rawValue: 8) }
         static var dated: Flags { Flags(rawValue: 16) }
         static var needsNoAnswer: Flags { Flags(rawValue: 128) }
+        static var records: Flags { Flags(rawValue: 32) }
     }
 
-    /// The lists must be within their limits.
-    package func bytes(axes: [Axis] = [], held: [UInt8] = [], edges: [Edge] = []) -> [UInt8] {
+    /// The lists must be within their limits. `records` are as they travel, each with its type and length.
+    package func bytes(axes: [Axis] = [], held: [UInt8] = [], edges: [Edge] = [], records: [UInt8] = [])
+        -> [UInt8]
+    {
         var flags: Flags = isGoodbye ? .goodbye : []
         if attitude != nil { flags.insert(.attitude) }
         if gyro != nil { flags.insert(.gyro) }
         if acceleration != nil { flags.insert(.acceleration) }
         if date != nil { flags.insert(.dated) }
         if needsNoAnswer { flags.insert(.needsNoAnswer) }
+        if !records.isEmpty { flags.insert(.records) }
 
         var bytes = [Self.version, Self.type, flags.rawValue, pictureRotation]
         for word in [client, session, sequence, revision, firstEdge] { bytes.append(littleEndian: word) }
@@ -114,6 +124,6 @@ package struct Frame: Equatable, Sendable {
             bytes.append(littleEndian: axis.x)
             bytes.append(littleEndian: axis.y)
         }
-        return bytes + held + edges.flatMap { [$0.control, $0.isDown ? 1 : 0] }
+        return bytes + held + edges.flatMap { [$0.control, $0.isDown ? 1 : 0] } + records
     }
 }

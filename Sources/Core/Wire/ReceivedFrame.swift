@@ -12,6 +12,7 @@ package struct ReceivedFrame {
     package private(set) var frame = Frame()
     /// In the order pressed.
     package let held: UnsafeRawBufferPointer
+    package let records: Records
     private let axes: UnsafeRawBufferPointer
     private let edges: UnsafeRawBufferPointer
 
@@ -60,8 +61,13 @@ package struct ReceivedFrame {
         axes = try reader.slice(axisCount * Self.axisSize)
         held = try reader.slice(heldCount)
         edges = try reader.slice(edgeCount * Self.edgeSize)
-        guard axisCount <= Frame.axisLimit, reader.remaining == 0 else { throw .wrongLength }
+        records = Records(bytes: try reader.slice(reader.remaining))
+        guard axisCount <= Frame.axisLimit,
+            records.bytes.isEmpty || (flags.contains(.records) && records.isWhole)
+        else { throw .wrongLength }
     }
+
+    package func record(_ type: UInt8) -> UnsafeRawBufferPointer? { records[type] }
 
     package var axisCount: Int { axes.count / Self.axisSize }
     package var edgeCount: Int { edges.count / Self.edgeSize }

@@ -21,6 +21,9 @@
  * @property {number[]} held In the order pressed.
  * @property {number} firstEdge
  * @property {Edge[]} edges
+ * @property {FrameRecord[]} [records] Only for a host that tells its time: release 0.1.0 drops such frames.
+ *
+ * @typedef {{type: number, bytes: number[]}} FrameRecord
  *
  * @typedef {{control: number, down: boolean}} Edge
  *
@@ -36,14 +39,19 @@
  * @property {number} weakRumble
  * @property {number} [time] When it left, in milliseconds of the host's clock.
  * @property {number} [player] The player's number.
+ * @property {DualSenseStatus} [dualSense] If the profile asks for that gamepad.
+ *
+ * @typedef {{obstacle: number, light: number[], playerLights: number}} DualSenseStatus
  */
 
 export const Status = { live: 0, over: 1, full: 2 };
 export const MOST_EDGES = 255;
+export const RecordType = { battery: 1, touches: 2 };
 
 const VERSION = 1;
 const Type = { input: 1, ack: 2 };
-const Flag = { attitude: 1, rates: 2, acceleration: 4, goodbye: 8, dated: 16, needsNoAnswer: 128 };
+const Flag = { attitude: 1, rates: 2, acceleration: 4, goodbye: 8, dated: 16, records: 32, needsNoAnswer: 128 };
+const AckRecord = { dualSense: 1 };
 const DATE_MARK = 255;
 const FIXED_SIZE = 102;
 const ACK_SIZE = 26;
@@ -53,7 +61,8 @@ export function encodeFrame(frame) {
   const { attitude, rates, rotationSum, acceleration, axes, held, edges } = frame;
   const dated = typeof frame.date === "number";
   const axisCount = axes.length + (dated ? 1 : 0);
-  const bytes = new Uint8Array(FIXED_SIZE + 5 * axisCount + held.length + 2 * edges.length);
+  const records = (frame.records || []).flatMap(({ type, bytes }) => [type, bytes.length, ...bytes]);
+  const bytes = new Uint8Array(FIXED_SIZE + 5 * axisCount + held.length + 2 * edges.length + records.length);
   const view = new DataView(bytes.buffer);
   const flags =
     (attitude ? Flag.attitude : 0) |
@@ -61,6 +70,7 @@ export function encodeFrame(frame) {
     (acceleration ? Flag.acceleration : 0) |
     (frame.goodbye ? Flag.goodbye : 0) |
     (frame.needsNoAnswer ? Flag.needsNoAnswer : 0) |
+    (records.length > 0 ? Flag.records : 0) |
     (dated ? Flag.dated : 0);
   bytes.set([VERSION, Type.input, flags, frame.pictureRotation]);
 
@@ -92,7 +102,24 @@ export function encodeFrame(frame) {
     bytes[offset++] = edge.control;
     bytes[offset++] = edge.down ? 1 : 0;
   }
+  bytes.set(records, offset);
   return bytes;
+}
+
+/**
+ * @param {ArrayBuffer} ack
+ * @param {number} type
+ * @param {number} size The least that is of use.
+ * @returns {number[] | null} The bytes of its first record of that type.
+ */
+function recordIn(ack, type, size) {
+  const bytes = new Uint8Array(ack);
+  for (let start = ACK_SIZE + 5; start + 2 <= bytes.length; start += 2 + bytes[start + 1]) {
+    if (bytes[start] !== type) continue;
+    const found = [...bytes.subarray(start + 2, start + 2 + bytes[start + 1])];
+    return found.length >= size ? found : null;
+  }
+  return null;
 }
 
 /**
@@ -103,6 +130,7 @@ export function decodeAck(buffer) {
   const view = new DataView(buffer);
   if (view.byteLength < ACK_SIZE || view.getUint8(0) !== VERSION || view.getUint8(1) !== Type.ack) return null;
   if (view.getUint8(2) > Status.full) return null;
+  const pad = recordIn(buffer, AckRecord.dualSense, 5);
   return {
     status: view.getUint8(2),
     gamepad: view.getUint8(3),
@@ -115,5 +143,6 @@ export function decodeAck(buffer) {
     weakRumble: view.getUint8(25),
     ...(view.byteLength >= ACK_SIZE + 4 && { time: view.getUint32(ACK_SIZE, true) }),
     ...(view.byteLength >= ACK_SIZE + 5 && { player: view.getUint8(ACK_SIZE + 4) }),
+    ...(pad && { dualSense: { obstacle: pad[0], light: pad.slice(1, 4), playerLights: pad[4] } }),
   };
 }

@@ -21,12 +21,17 @@ extension Subject {
         if let read = try? ReceivedFrame(decoding: bytes) {
             let written = read.frame.bytes(
                 axes: (0..<read.axisCount).map(read.axis), held: Array(read.held),
-                edges: (0..<read.edgeCount).map(read.edge))
+                edges: (0..<read.edgeCount).map(read.edge), records: Array(read.records.bytes))
             let again = try written.withUnsafeBytes { try ReceivedFrame(decoding: $0).frame }
             try check(again == read.frame && written.count == bytes.count, "A frame survives encoding")
         }
         if let read = try? Acknowledgement(decoding: bytes) {
-            try check(bytes.starts(with: encoded(read)), "An acknowledgement survives encoding")
+            // Records that nobody knows are left out.
+            let written = encoded(read)
+            let again = try written.withUnsafeBytes(Acknowledgement.init(decoding:))
+            try check(
+                again == read && bytes.starts(with: written.prefix(31)),
+                "An acknowledgement survives encoding")
         }
         if let read = try? PairingMessage(decoding: bytes) {
             try check(read.bytes.withUnsafeBytes(PairingMessage.init).key == read.key, "A key survives")
