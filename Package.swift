@@ -88,8 +88,8 @@ let package = Package(
         module(
             "Sources/Host/Access",
             [
-                "Basics", "Commands", "COpenSSL", "CQRCode", "DTLS", "Events", "Input", "Motion", "Posix",
-                "Profiles", "Sessions", "Store",
+                "Basics", "Commands", "COpenSSL", "CQRCode", "DTLS", "EventLoop", "Events", "Input", "Motion",
+                "Posix", "Profiles", "Sessions", "Store",
             ]),
         module("Sources/Host/Relays", ["Basics", "Commands", "COpenSSL", "Posix", "Store", "Tinkerforge"]),
         module("Sources/Host/PhoneServices", ["Access", "Basics", "Commands", "Events", "Posix"]),

@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from clock import fake_clock
 from programs import User
 
 # This machine's own system service may have a real door behind the name "garage".
@@ -25,3 +26,9 @@ def user(tmp_path):
     someone = User(tmp_path)
     yield someone
     someone.leave()
+
+
+@pytest.fixture
+def clock(user, tmp_path):
+    with fake_clock(user, tmp_path) as made:
+        yield made

@@ -15,6 +15,8 @@ FILE_NAMED("dashboard/link-test.js")
 #embed "../../Sources/Pages/dashboard/link-test.js"
 FILE_NAMED("dashboard/player-card.js")
 #embed "../../Sources/Pages/dashboard/player-card.js"
+FILE_NAMED("dashboard/seats.js")
+#embed "../../Sources/Pages/dashboard/seats.js"
 FILE_NAMED("editor/action-picker.js")
 #embed "../../Sources/Pages/editor/action-picker.js"
 FILE_NAMED("editor/arranger.js")
@@ -111,6 +113,8 @@ FILE_NAMED("shared/icon.png")
 #embed "../../Sources/Pages/shared/icon.png"
 FILE_NAMED("shared/icon.svg")
 #embed "../../Sources/Pages/shared/icon.svg"
+FILE_NAMED("shared/lost-host.js")
+#embed "../../Sources/Pages/shared/lost-host.js"
 FILE_NAMED("shared/manifest.webmanifest")
 #embed "../../Sources/Pages/shared/manifest.webmanifest"
 FILE_NAMED("shared/peer.js")
@@ -121,5 +125,9 @@ FILE_NAMED("shared/session.js")
 #embed "../../Sources/Pages/shared/session.js"
 FILE_NAMED("shared/transport.js")
 #embed "../../Sources/Pages/shared/transport.js"
+FILE_NAMED("shared/trust.css")
+#embed "../../Sources/Pages/shared/trust.css"
+FILE_NAMED("shared/trust.html")
+#embed "../../Sources/Pages/shared/trust.html"
 FILE_NAMED("shared/widgets.js")
 #embed "../../Sources/Pages/shared/widgets.js"

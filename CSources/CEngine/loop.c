@@ -21,6 +21,7 @@ struct tw_loop {
 struct tw_watcher {
     ev_io io;
     ev_timer timer;
+    ev_periodic periodic;
     ev_signal signal;
     ev_async async;
     struct ev_loop *ev;
@@ -131,6 +132,7 @@ void tw_loop_give_back(tw_loop *loop) {
     }
 DEFINE_TRAMPOLINE(io)
 DEFINE_TRAMPOLINE(timer)
+DEFINE_TRAMPOLINE(periodic)
 DEFINE_TRAMPOLINE(signal)
 DEFINE_TRAMPOLINE(async)
 
@@ -140,9 +142,11 @@ tw_watcher *tw_watcher_create(tw_loop *loop, tw_callback callback, void *context
     *watcher = (tw_watcher){.ev = loop->ev, .loop = loop, .callback = callback, .context = context};
     ev_init(&watcher->io, on_io);
     ev_init(&watcher->timer, on_timer);
+    ev_init(&watcher->periodic, on_periodic);
     ev_init(&watcher->signal, on_signal);
     ev_init(&watcher->async, on_async);
     watcher->io.data = watcher->timer.data = watcher->signal.data = watcher->async.data = watcher;
+    watcher->periodic.data = watcher;
     return watcher;
 }
 
@@ -156,13 +160,14 @@ void tw_watcher_stop(tw_watcher *watcher) {
     tw_loop_will_change(watcher->loop);
     ev_io_stop(watcher->ev, &watcher->io);
     ev_timer_stop(watcher->ev, &watcher->timer);
+    ev_periodic_stop(watcher->ev, &watcher->periodic);
     ev_signal_stop(watcher->ev, &watcher->signal);
     ev_async_stop(watcher->ev, &watcher->async);
 }
 
 bool tw_watcher_is_active(const tw_watcher *watcher) {
     return ev_is_active(&watcher->io) || ev_is_active(&watcher->timer) || ev_is_active(&watcher->signal) ||
-           ev_is_active(&watcher->async);
+           ev_is_active(&watcher->async) || ev_is_active(&watcher->periodic);
 }
 
 void tw_watch_descriptor(tw_watcher *watcher, int descriptor, bool for_writing) {
@@ -182,6 +187,12 @@ void tw_watch_timeout(tw_watcher *watcher, double seconds) {
     ev_now_update(watcher->ev);
     ev_timer_set(&watcher->timer, seconds, 0);
     ev_timer_start(watcher->ev, &watcher->timer);
+}
+
+void tw_watch_date(tw_watcher *watcher, double date) {
+    tw_watcher_stop(watcher);
+    ev_periodic_set(&watcher->periodic, date, 0, NULL);
+    ev_periodic_start(watcher->ev, &watcher->periodic);
 }
 
 void tw_watch_wakeups(tw_watcher *watcher) {

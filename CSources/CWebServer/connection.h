@@ -42,6 +42,8 @@ struct tw_web_server {
     tw_web_side *back;
     char *common_headers;
     SSL_CTX *tls;
+    // Certificates of the same key that come before the context's own, the oldest first. May be NULL.
+    STACK_OF(X509) *earlier;
     ev_io listener;
     ev_timer listen_again;
     ev_timer handshake_turn;

@@ -52,8 +52,40 @@ const char *tw_web_server_use_certificate(tw_web_server *server, const char *cha
     EVP_PKEY_free(own_key);
     ERR_clear_error();
     SSL_CTX_free(problem ? tls : server->tls);
-    if (!problem) server->tls = tls;
-    return problem;
+    if (problem) return problem;
+    server->tls = tls;
+    sk_X509_pop_free(server->earlier, X509_free);
+    server->earlier = NULL;
+    return NULL;
+}
+
+bool tw_web_server_prefer_certificate(tw_web_server *server, const char *certificate) {
+    if (!server->earlier) server->earlier = sk_X509_new_null();
+    X509 *read = pem_read_certificate(certificate);
+    if (read && server->earlier && sk_X509_push(server->earlier, read) > 0) return true;
+    X509_free(read);
+    return false;
+}
+
+// A browser sends no name when it was given an address.
+static bool is_asked_for(X509 *certificate, const char *name, const struct sockaddr_in6 *local) {
+    if (name) return X509_check_host(certificate, name, 0, 0, NULL) == 1;
+    if (local->sin6_family == AF_INET) {
+        const struct in_addr *address = &((const struct sockaddr_in *)local)->sin_addr;
+        return X509_check_ip(certificate, (const unsigned char *)address, sizeof *address, 0) == 1;
+    }
+    size_t start = IN6_IS_ADDR_V4MAPPED(&local->sin6_addr) ? sizeof(struct in6_addr) - sizeof(struct in_addr) : 0;
+    return X509_check_ip(certificate, local->sin6_addr.s6_addr + start, sizeof(struct in6_addr) - start, 0) == 1;
+}
+
+static int choose_certificate(SSL *tls, void *context) {
+    const tw_web_connection *connection = context;
+    const char *name = SSL_get_servername(tls, TLSEXT_NAMETYPE_host_name);
+    for (int i = 0; i < sk_X509_num(connection->server->earlier); i++) {
+        X509 *certificate = sk_X509_value(connection->server->earlier, i);
+        if (is_asked_for(certificate, name, &connection->local)) return SSL_use_certificate(tls, certificate);
+    }
+    return 1;
 }
 
 const char *tw_web_server_check_certificate(const char *chain, const char *key) {
@@ -81,6 +113,7 @@ static void on_tls_message(int is_outgoing, [[maybe_unused]] int version, int ty
 static bool attach_tls(tw_web_connection *connection) {
     connection->tls = SSL_new(connection->server->tls);
     if (!connection->tls) return false;
+    SSL_set_cert_cb(connection->tls, choose_certificate, connection);
     SSL_set_msg_callback(connection->tls, on_tls_message);
     SSL_set_msg_callback_arg(connection->tls, connection);
     return SSL_set_fd(connection->tls, connection->socket);

@@ -226,6 +226,12 @@ def scan(picture):
     return subprocess.run(command, input=picture, capture_output=True, check=True).stdout.decode().strip()
 
 
+def shown_link(dashboard):
+    code = dashboard.page.get_by_role("img", name="QR code")
+    expect(code.locator("svg")).to_be_visible()
+    return scan(code.screenshot())
+
+
 def scan_terminal(text):
     """Photographs the block characters in a terminal's text, dark on light, and scans that."""
     lines = [line for line in text.splitlines() if set(line) <= set(" ▀▄█")]

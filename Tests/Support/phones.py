@@ -117,7 +117,6 @@ class Party:
         self._user, self._host = user, host
         self._admin = Browser(user, host).open_dashboard()
         self._phones = []
-        self._joining = threading.Lock()
         self._over = threading.Event()
         self._thread = threading.Thread(target=self._keep_alive, daemon=True)
 
@@ -131,38 +130,20 @@ class Party:
         for phone in self._phones:
             phone.leave()
 
-    def join(self):
-        """Pairs a phone, and lets it in while all the others are in their sessions.
-
-        On a slow machine one of those can lapse, and the newcomer then takes its gamepad. Such a newcomer
-        leaves before the other returns, and another is paired.
-        """
-
-        def attempt():
-            browser = Browser(self._user, self._host)
-            assert browser.redeem(self._admin.call("pair", dashboard="").json["url"]).status == 200
-            newcomer = Phone(browser).connect()
-            with self._joining:
-                self._refresh()
-                newcomer.send()
-                if not any(phone.has_lapsed() for phone in self._phones):
-                    self._phones.append(newcomer)
-                    return newcomer
-                newcomer.say_goodbye()
-                self._refresh()
-
-        return wait_for(attempt, "a phone to join while no session lapses")
+    def join(self, right="control", **fields):
+        """Pairs a phone and lets it in. A session that lapses on a slow machine gets its seat back."""
+        browser = Browser(self._user, self._host)
+        offer = self._admin.call("pair", {"rights": [right]}, dashboard="").json
+        assert browser.redeem(offer["url"], **fields).status == 200
+        self._phones.append(Phone(browser).join())
+        return self._phones[-1]
 
     def await_players(self, count):
         wait_for(
             lambda: len(self._admin.call("status", dashboard="").json["sessions"]) == count, "the players"
         )
 
-    def _refresh(self):
-        for phone in self._phones:
-            phone.keep_alive()
-
     def _keep_alive(self):
         while not self._over.wait(0.3):
-            with self._joining:
-                self._refresh()
+            for phone in self._phones:
+                phone.keep_alive()

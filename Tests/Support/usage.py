@@ -29,6 +29,12 @@ def thread_states(pid):
     return states
 
 
+def wakeups(pid):
+    """How often its threads have gone to sleep."""
+    threads = os.listdir(f"/proc/{pid}/task")
+    return sum(int(_status(f"{pid}/task/{thread}")["voluntary_ctxt_switches"]) for thread in threads)
+
+
 def processor_seconds(pid):
     fields = Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

@@ -36,6 +36,8 @@ void tw_watch_descriptor(tw_watcher *watcher, int descriptor, bool for_writing);
 void tw_watch_signal(tw_watcher *watcher, int number);
 // Fires once.
 void tw_watch_timeout(tw_watcher *watcher, double seconds);
+// Fires once, at a time in seconds since 1970.
+void tw_watch_date(tw_watcher *watcher, double date);
 void tw_watch_wakeups(tw_watcher *watcher);
 
 // From any thread, for a watcher of wake-ups. Several calls may yield one callback.

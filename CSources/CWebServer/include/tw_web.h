@@ -70,7 +70,10 @@ tw_web_server *tw_web_server_start(struct ev_loop *loop, int listener, const cha
 
 // Takes PEM text, for the connections still to come. Returns NULL, or a static text that says what is wrong.
 const char *tw_web_server_use_certificate(tw_web_server *server, const char *chain, const char *key);
-// Says the same of them, without a server.
+// Serves a certificate of the same key instead, to those who ask for a name or an address that it lists. The first
+// such wins, and the next tw_web_server_use_certificate forgets them all.
+bool tw_web_server_prefer_certificate(tw_web_server *server, const char *certificate);
+// Says what tw_web_server_use_certificate would, without a server.
 const char *tw_web_server_check_certificate(const char *chain, const char *key);
 bool tw_web_server_certifies(const tw_web_server *server, const char *name);
 

@@ -4,7 +4,8 @@ Subcommand(
     "tiltwire", "Turn a phone into a motion controller for Linux, and trigger relays",
     examples: ["tiltwire host"],
     subcommands: [
-        hostCommand, pairCommand, devicesCommand, dashboardCommand, statusCommand, browseCommand,
+        hostCommand, pairCommand, devicesCommand, playersCommand, dashboardCommand, statusCommand,
+        browseCommand,
         connectCommand,
         replayCommand,
         profileCommand, relayCommand, callCommand, commandsCommand, tokenCommand, backupCommand,

@@ -8,15 +8,21 @@ package struct DeviceSettings: Equatable, Sendable {
     package let mode: MotionMode?
     package let sensitivity: Double?
     package let pointerFit: PointerFit
+    /// As `#rrggbb`.
+    package let colour: String?
+    /// Whether it is kept from the keyboard and the mouse.
+    package let isPadsOnly: Bool
 
     package init(
         id: DeviceID, name: String, mode: MotionMode? = nil, sensitivity: Double? = nil,
-        pointerFit: PointerFit = PointerFit()
+        pointerFit: PointerFit = PointerFit(), colour: String? = nil, isPadsOnly: Bool = false
     ) {
         self.id = id
         self.name = name
         self.mode = mode
         self.sensitivity = sensitivity
         self.pointerFit = pointerFit
+        self.colour = colour
+        self.isPadsOnly = isPadsOnly
     }
 }

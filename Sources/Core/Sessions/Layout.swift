@@ -13,7 +13,7 @@ package final class Layout: Sendable {
     let actions: [Action]
     /// The controls that axes drive, in order.
     let analogueControls: [UInt8]
-    let needsGamepad: Bool
+    package let needsGamepad: Bool
     private let classicControls: [UInt8?]
 
     package init(_ profile: Profile, revision: UInt32) {
@@ -42,11 +42,17 @@ package struct Layouts: Sendable {
     package var standard: Layout
     /// By paired device.
     package var chosen: [DeviceID: Layout]
+    /// For a device that may use only a gamepad, in place of a profile that has none.
+    package var forPads: Layout?
 
-    package init(standard: Layout, chosen: [DeviceID: Layout] = [:]) {
+    package init(standard: Layout, chosen: [DeviceID: Layout] = [:], forPads: Layout? = nil) {
         self.standard = standard
         self.chosen = chosen
+        self.forPads = forPads
     }
 
-    package subscript(device: DeviceID?) -> Layout { device.flatMap { chosen[$0] } ?? standard }
+    package subscript(device: DeviceID?, isPadsOnly isPadsOnly: Bool) -> Layout {
+        let layout = device.flatMap { chosen[$0] } ?? standard
+        return isPadsOnly && !layout.needsGamepad && layout !== Layout.unread ? forPads ?? layout : layout
+    }
 }

@@ -18,6 +18,14 @@ package struct OutputState: Sendable {
         var device = Device.keyboard
     }
 
+    /// All that a player can do to the keyboard and the mouse.
+    private enum DesktopEvent {
+        case key(KeyCode, isDown: Bool, mode: MotionMode)
+        case scroll(dx: Int32, dy: Int32)
+        case move(Movement, on: Screen)
+        case gather(Movement)
+    }
+
     /// To be written in order, then cleared.
     package private(set) var reports: [Report] = []
     /// To be run, then cleared.
@@ -32,6 +40,7 @@ package struct OutputState: Sendable {
     /// By seat, for paired players.
     private var pacers = [Pacer?](repeating: nil, count: SessionTable.limit)
     private var holds = [Hold](repeating: Hold(), count: KeyCode.count)
+    private var gathered = (step: SIMD2<Int32>.zero, position: Movement?.none)
 
     init() { reports.reserveCapacity(1024) }
 
@@ -64,16 +73,43 @@ package struct OutputState: Sendable {
 
     private mutating func report(_ edge: Pacer.Edge, seat: Int) {
         switch edge {
-        case .key(let key, let isDown, let mode): set(key, down: isDown, mode: mode, seat: seat)
+        case .key(let key, let isDown, _) where key.kind == .gamepadButton:
+            set(key, down: isDown, atSeat: seat)
+        case .key(let key, let isDown, let mode): send(.key(key, isDown: isDown, mode: mode), from: seat)
         case .trigger(let side, let level):
             changeGamepad(atSeat: seat) { $0.touch[Gamepad.trigger(side)] = level }
-        case .scroll(let dx, let dy): reports.append(.scroll(dx: dx, dy: dy))
+        case .scroll(let dx, let dy): send(.scroll(dx: dx, dy: dy), from: seat)
         }
     }
 
-    private mutating func set(_ key: KeyCode, down: Bool, mode: MotionMode, seat: Int) {
+    mutating func move(_ movement: Movement, on screen: Screen, seat: Int) {
+        send(.move(movement, on: screen), from: seat)
+    }
+
+    /// Players share the mouse and the pointer, so one report for each serves all their steps.
+    mutating func gather(_ movement: Movement, seat: Int) { send(.gather(movement), from: seat) }
+
+    mutating func moveAsGathered(on screen: Screen) {
+        let (step, position) = exchange(&gathered, with: (.zero, nil))
+        if step != .zero { move(.by(dx: step.x, dy: step.y), on: screen) }
+        if let position { move(position, on: screen) }
+    }
+
+    /// The one way from a session to the keyboard and the mouse, and so the one place that bars it.
+    @inline(__always)
+    private mutating func send(_ event: DesktopEvent, from seat: Int) {
+        guard !seats[seat].isPadsOnly else { return }
+        switch event {
+        case .key(let key, let isDown, let mode): set(key, down: isDown, mode: mode)
+        case .scroll(let dx, let dy): reports.append(.scroll(dx: dx, dy: dy))
+        case .move(let movement, let screen): move(movement, on: screen)
+        case .gather(.by(let dx, let dy)): gathered.step &+= SIMD2(dx, dy)
+        case .gather(let position): gathered.position = position
+        }
+    }
+
+    private mutating func set(_ key: KeyCode, down: Bool, mode: MotionMode) {
         let (index, kind) = (Int(key.raw), key.kind)
-        guard kind != .gamepadButton else { return set(key, down: down, atSeat: seat) }
         holds[index].holders += down ? 1 : -1
         guard holds[index].holders == (down ? 1 : 0) else { return }
         // Devices have no order between them, so a click must come from the one that moves the cursor.
@@ -81,7 +117,7 @@ package struct OutputState: Sendable {
         reports.append(.key(key, isDown: down, on: holds[index].device))
     }
 
-    mutating func move(_ movement: Movement, on screen: Screen) {
+    private mutating func move(_ movement: Movement, on screen: Screen) {
         reports.append(.movement(movement))
         switch movement {
         case .by(let dx, let dy):
@@ -92,12 +128,15 @@ package struct OutputState: Sendable {
         }
     }
 
-    mutating func take(seat: Int, for sender: Sender, pacer: Pacer?) {
+    mutating func take(seat: Int, for sender: Sender, isPadsOnly: Bool, pacer: Pacer?) {
         pacers[seat] = pacer
         seats[seat].isTaken = true
-        seats[seat].lastSender = sender
+        seats[seat].isPadsOnly = isPadsOnly
+        seats[seat].claim = Seat.Claim(device: sender.device, endpoint: sender.endpoint)
         changedSeats |= 1 << seat
     }
+
+    mutating func set(_ claim: Seat.Claim?, atSeat seat: Int) { seats[seat].claim = claim }
 
     mutating func leave(seat: Int) {
         seats[seat].isTaken = false

@@ -14,26 +14,31 @@ package struct Seat: Sendable {
         package var time: Seconds
     }
 
+    /// How long a paired player may be away before newcomers get their seat.
+    package static var keptFor: Seconds { 600 }
+
     /// From 1.
     package let number: UInt8
     package internal(set) var isTaken = false
     package internal(set) var gamepad = Gamepad()
     package internal(set) var reading: Reading?
-    var lastSender: Sender?
+    /// Whether its player is kept from the keyboard and the mouse.
+    var isPadsOnly = false
+    var claim: Claim?
 }
 
-extension [Seat] {
-    /// The free seat that this sender had, else the lowest that is free. A classic client has no identity but
-    /// its address, and may come back from another port.
-    func place(for sender: Sender) -> Int? {
-        func isSame(_ seat: Seat) -> Bool {
-            guard let last = seat.lastSender, !seat.isTaken, last.device == sender.device else {
-                return false
-            }
-            return sender.device != nil || last.endpoint.address == sender.endpoint.address
+extension Seat {
+    /// Who sits in a seat, or last did.
+    struct Claim: Sendable {
+        let device: DeviceID?
+        /// Unknown after a restart.
+        var endpoint: Endpoint?
+        /// Counts once they have left.
+        var keptUntil = -Seconds.infinity
+
+        /// A classic client has no identity but its address, and may come back from another port.
+        func isOf(_ sender: Sender) -> Bool {
+            device == sender.device && (device != nil || endpoint?.address == sender.endpoint.address)
         }
-        return firstIndex { isSame($0) && $0.lastSender?.endpoint == sender.endpoint } ?? firstIndex(
-            where: isSame)
-            ?? firstIndex { !$0.isTaken }
     }
 }

@@ -97,7 +97,9 @@ extension Session {
     }
 
     private mutating func report(_ movement: Movement?, _ output: inout OutputState) {
-        if let movement = unlessRepeated(movement) { output.move(movement, on: injector.settings.screen) }
+        if let movement = unlessRepeated(movement) {
+            output.move(movement, on: injector.settings.screen, seat: seat)
+        }
     }
 
     private mutating func unlessHeld(_ movement: Movement?) -> Movement? {

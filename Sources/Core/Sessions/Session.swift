@@ -18,7 +18,7 @@ package struct Session: Sendable {
     package internal(set) var attitude: Attitude?
     package private(set) var layout: Layout
     /// An index into the output's seats.
-    let seat: Int
+    var seat: Int
     /// Whether a game or an emulator reads its seat.
     var hasGamepad = false
     var clutches = 0

@@ -87,7 +87,7 @@ extension SessionTable {
         let status: Acknowledgement.Status = drop == .hostFull ? .full : .ended
         return FrameOutcome(
             acknowledgement: Acknowledgement(
-                status, answering: frame, revision: layouts[sender.device].revision), drop: drop)
+                status, answering: frame, revision: layout(for: sender.device).revision), drop: drop)
     }
 
     private func answer(_ frame: Frame, for index: Int, _ drop: Drop? = nil) -> FrameOutcome {

@@ -53,21 +53,18 @@ package struct SessionTable: Sendable {
     /// Reports the edges and the motion that are due. Call it at `output.deadline`.
     package mutating func advance(to now: Seconds) {
         output.deadline = .infinity
-        // Players share the mouse and the pointer, so one report for each serves them all.
-        var (step, position) = (SIMD2<Int32>.zero, Movement?.none)
         for index in all.indices {
-            switch all[index].advance(to: now, &output) {
-            case .by(let dx, let dy): step &+= SIMD2(dx, dy)
-            case .to(let x, let y): position = .to(x: x, y: y)
-            case nil: break
-            }
+            if let step = all[index].advance(to: now, &output) { output.gather(step, seat: all[index].seat) }
         }
-        if step != .zero { output.move(.by(dx: step.x, dy: step.y), on: settings.screen) }
-        if let position { output.move(position, on: settings.screen) }
+        output.moveAsGathered(on: settings.screen)
     }
 
     /// Lets a device send frames, or takes its changed settings.
     package mutating func admit(_ device: DeviceSettings) {
+        // What it holds must rise while it still may.
+        if device.isPadsOnly != isPadsOnly(device.id) {
+            end(device.isPadsOnly ? .revoked : .replaced) { $0.sender.device == device.id }
+        }
         devices[device.id] = device
         refresh()
     }
@@ -77,10 +74,15 @@ package struct SessionTable: Sendable {
         devices[device] = nil
     }
 
+    package func layout(for device: DeviceID?) -> Layout { layouts[device, isPadsOnly: isPadsOnly(device)] }
+
+    func isPadsOnly(_ device: DeviceID?) -> Bool { device.flatMap { devices[$0]?.isPadsOnly } ?? false }
+
     package func settings(for device: DeviceID?) -> MotionSettings {
-        let (own, profile) = (device.flatMap { devices[$0] }, layouts[device].profile)
+        let (own, profile) = (device.flatMap { devices[$0] }, layout(for: device).profile)
         var result = settings
         result.mode = own?.mode ?? (insistsOnMode ? nil : profile.mode) ?? settings.mode
+        if isPadsOnly(device) { result.mode = .off }
         result.sensitivity = own?.sensitivity ?? profile.sensitivity ?? settings.sensitivity
         result.tuning = profile.tuning
         result.apply(
@@ -99,7 +101,7 @@ package struct SessionTable: Sendable {
     mutating func end(_ ending: Ending, at index: Int) {
         var session = all.remove(at: index)
         session.releaseEverything(&output)
-        output.leave(seat: session.seat)
+        unseat(session)
         notices.append(Notice(session: session, name: name(of: session), ending: ending))
     }
 
@@ -113,16 +115,15 @@ package struct SessionTable: Sendable {
 
     /// Returns the new session's index.
     mutating func open(for sender: Sender, stream: FrameStream?, at now: Seconds) throws(Drop) -> Int {
-        guard let seat = output.seats.place(for: sender) else { throw .hostFull }
-        guard layouts[sender.device] !== Layout.unread else { throw .noSession }
+        guard let seat = freeSeat(for: sender, at: now) else { throw .hostFull }
+        guard layout(for: sender.device) !== Layout.unread else { throw .noSession }
         opened += 1
-        let hold = givesEveryoneAGamepad ? Pacer.shortestStateForEmulators : Pacer.shortestState
-        output.take(seat: seat, for: sender, pacer: stream == nil ? nil : Pacer(holdingFor: hold))
         var session = Session(
-            id: opened, seat: seat, sender: sender, layout: layouts[sender.device],
+            id: opened, seat: seat, sender: sender, layout: layout(for: sender.device),
             settings: settings(for: sender.device),
             stream: stream, at: now)
         session.hasGamepad = givesEveryoneAGamepad || session.layout.needsGamepad
+        self.seat(session)
         all.append(session)
         notices.append(Notice(session: session, name: name(of: session), ending: nil))
         return all.count - 1
@@ -136,7 +137,7 @@ package struct SessionTable: Sendable {
     private mutating func refresh() {
         for index in all.indices {
             let device = all[index].sender.device
-            let layout = layouts[device]
+            let layout = layout(for: device)
             if layout.revision != all[index].layout.revision { all[index].adopt(layout, &output) }
             all[index].hasGamepad = givesEveryoneAGamepad || layout.needsGamepad
             all[index].adopt(settings(for: device), &output)

@@ -1,4 +1,5 @@
 import Basics
+import Commands
 import Events
 import Input
 import Sessions
@@ -11,7 +12,8 @@ extension DeviceService {
                 device.inputID.map {
                     DeviceSettings(
                         id: $0, name: device.name, mode: device.mode, sensitivity: device.sensitivity,
-                        pointerFit: device.pointerFit)
+                        pointerFit: device.pointerFit, colour: device.colour,
+                        isPadsOnly: device.rights.isPadsOnly)
                 }
             }
             let ids = Set(wanted.map(\.id))

@@ -1,8 +1,6 @@
 import Basics
 import Commands
-import DTLS
 import Events
-import Glibc
 import Posix
 import Store
 
@@ -12,7 +10,7 @@ package final class DeviceService: Sendable {
     static let deviceLimit = 256
     static let dashboardLimit = 16
 
-    private struct State {
+    struct State {
         var devices: [PairedDevice]
         var invitations = Invitations()
         var connected: Set<CallerID> = []
@@ -25,16 +23,16 @@ package final class DeviceService: Sendable {
         }
     }
 
-    private let database: Database
+    let database: Database
     /// Never held while waiting for the disk.
-    private let state: Monitor<State>
+    let state: Monitor<State>
     /// Makes changes take turns, so that memory and disk end up alike.
-    private let saving = Monitor(())
+    let saving = Monitor(())
     let host: HostContext?
 
     package init(database: Database, host: HostContext? = nil) throws {
         (self.database, self.host) = (database, host)
-        state = Monitor(State(devices: try database.savedDevices()))
+        state = Monitor(State(devices: try database.devices(at: wallClock())))
     }
 
     package var all: [PairedDevice] { state.update { $0.devices } }
@@ -73,70 +71,9 @@ package final class DeviceService: Sendable {
         return all.filter { $0.purpose == .device }.map {
             ListedDevice(
                 id: $0.idText, name: $0.name, rights: $0.rights.listed, pairedAt: $0.pairedAt,
-                connected: connected.contains($0.id))
+                connected: connected.contains($0.id), colour: $0.colour, pairedUntil: $0.grants.lastEnd,
+                rightsUntil: $0.grants.endsByName, origin: $0.origin?.host)
         }
-    }
-
-    func invite(_ rights: Set<Right>, for purpose: Invitation.Purpose, at now: Seconds) -> Invitation {
-        state.update { $0.invitations.add(rights: rights, purpose: purpose, at: now) }
-    }
-
-    /// Looks, without using the invitation up.
-    package func invitation(for proof: Proof, at now: Seconds) throws -> Invitation {
-        try state.update { try $0.invitations.find(proof, at: now) }
-    }
-
-    /// A browser that is `known` keeps its key and gains the rights; any other gets a new key. The link is
-    /// used up only once the device is saved.
-    package func redeem(
-        _ invitation: Invitation, name: String?, known: CallerID?, from address: IPAddress, at now: Seconds
-    ) throws -> (device: PairedDevice, key: String?) {
-        let name = try name.map(PairedDevice.checked(name:))
-        let before = known.flatMap(self.device(_:))
-        let outcome = try saving.update { _ -> (device: PairedDevice, key: String?) in
-            _ = try self.invitation(for: .secret(invitation.secret), at: now)
-            let outcome: (device: PairedDevice, key: String?)
-            if invitation.purpose == .device, let known, self.device(known)?.purpose == .device {
-                outcome = (try save(known) { $0.rights.formUnion(invitation.rights) }, nil)
-            } else {
-                let key = Secret.hexadecimal(bytes: 32)
-                outcome = (try enrol(invitation, name: name, keyHash: Secret.hash(key)), key)
-            }
-            state.update { $0.invitations.use(invitation) }
-            return outcome
-        }
-        host?.events.publish(.devices)
-        let device = outcome.device
-        if device.purpose != .device {
-            host?.log.write("A dashboard was opened from \(address).")
-        } else if device != before {
-            announce(device, from: address)
-        }
-        return outcome
-    }
-
-    /// Pairs a native client under the key that it has drawn, and returns its id. Asking again
-    /// with the same key finds the same device, even once the link is used up.
-    package func redeem(
-        _ invitation: Invitation, key: [UInt8], name: String, from address: IPAddress, at now: Seconds
-    ) throws -> DeviceID {
-        let noControl = Failure(
-            .unauthenticated,
-            "A native client needs the control right, which this link does not grant. "
-                + "Run 'tiltwire pair' on the host for one that does.")
-        guard invitation.rights.allow(.control) else { throw noControl }
-        let (name, key) = (try PairedDevice.checked(name: name), Credential(.key, secret: key))
-        let device = try saving.update { _ in
-            if let same = all.first(where: { $0.nativeKey?.identity == key.identity }) { return same }
-            _ = try self.invitation(for: .secret(invitation.secret), at: now)
-            let device = try enrol(invitation, name: name, nativeKey: key)
-            state.update { $0.invitations.use(invitation) }
-            announce(device, from: address)
-            return device
-        }
-        host?.events.publish(.devices)
-        guard let id = device.inputID else { throw noControl }
-        return id
     }
 
     @discardableResult
@@ -150,7 +87,7 @@ package final class DeviceService: Sendable {
     package func reload(after replace: () throws -> Void) throws {
         try saving.update { _ in
             try replace()
-            let saved = try database.savedDevices()
+            let saved = try database.devices(at: wallClock())
             // An id may now be another device's, so its connections must end before that one appears.
             state.update { state in
                 state.invitations.voidAll()
@@ -173,65 +110,40 @@ package final class DeviceService: Sendable {
     }
 
     func grant(_ id: String, _ rights: Set<Right>, for caller: Caller) throws {
-        let device = try change(self.device(spelt: id).id) { $0.rights = rights }
+        let device = try change(self.device(spelt: id).id) { $0.grants.replace(with: rights) }
         host?.log.write("\(device.title) now has \(rights.listed.names)\(caller.attribution).")
     }
 
     /// Cuts the device off before it turns to the disk, which may be slow or full.
     func revoke(_ id: String, for caller: Caller) throws {
-        let revoked = state.update { state -> PairedDevice? in
-            guard let index = state.devices.firstIndex(where: { $0.idText == id }) else { return nil }
-            let revoked = state.devices.remove(at: index)
-            state.distrust(revoked.id)
-            return revoked
-        }
-        if let revoked {
+        var wasKnown = false
+        func cutOff() {
+            let revoked = state.update { state -> PairedDevice? in
+                guard let index = state.devices.firstIndex(where: { $0.idText == id }) else { return nil }
+                let revoked = state.devices.remove(at: index)
+                state.distrust(revoked.id)
+                return revoked
+            }
+            guard let revoked else { return }
+            wasKnown = true
             host?.events.publish(.devices)
-            host?.log.write(
-                "Revoked \(revoked.title), and voided the open links\(caller.attribution)."
-            )
+            host?.log.write("Revoked \(revoked.title), and voided the open links\(caller.attribution).")
         }
+        cutOff()
         let wasSaved: Bool
         do {
-            wasSaved = try database.removeDevice(id)
+            wasSaved = try saving.update { _ in
+                // It may have been between two keys until now.
+                cutOff()
+                return try database.removeDevice(id)
+            }
         } catch {
             throw Failure(.failed, "\(error) Then revoke \(id.quoted) again, or a restart brings it back.")
         }
-        guard wasSaved || revoked != nil else { throw unknown(id) }
+        guard wasSaved || wasKnown else { throw unknown(id) }
     }
 
-    private func announce(_ device: PairedDevice, from address: IPAddress) {
-        let rights = device.rights.listed.names
-        host?.log.write("Paired \(device.title) from \(address), with \(rights).")
-    }
-
-    private func enrol(
-        _ invitation: Invitation, name: String?, keyHash: [UInt8]? = nil, nativeKey: Credential? = nil
-    ) throws -> PairedDevice {
-        let isDashboard = invitation.purpose != .device
-        var device = PairedDevice(
-            id: .dashboard(Secret.hexadecimal(bytes: 8)),
-            name: isDashboard ? "Dashboard" : name ?? "Phone",
-            rights: invitation.rights, purpose: invitation.purpose, pairedAt: time(nil),
-            keyHash: keyHash, nativeKey: nativeKey)
-        if !isDashboard {
-            guard listed.count < Self.deviceLimit else {
-                throw Failure(
-                    .busy,
-                    "The host has \(Self.deviceLimit) paired devices, which is its limit. "
-                        + "Remove one with 'tiltwire devices revoke'.")
-            }
-            device.id = .device(try database.add(device))
-        }
-        state.update { state in
-            state.devices.append(device)
-            let stale = state.devices.filter { $0.purpose != .device }.dropLast(Self.dashboardLimit)
-            state.devices.removeAll(where: stale.contains)
-        }
-        return device
-    }
-
-    private func save(_ id: CallerID, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {
+    func save(_ id: CallerID, _ edit: (inout PairedDevice) -> Void) throws -> PairedDevice {
         guard let before = device(id) else { throw unknown("\(id)") }
         var after = before
         edit(&after)
@@ -244,7 +156,7 @@ package final class DeviceService: Sendable {
         return after
     }
 
-    private func unknown(_ id: String) -> Failure {
+    func unknown(_ id: String) -> Failure {
         Failure(.notFound, "No paired device has the id \(id.quoted). 'tiltwire devices list' shows them.")
     }
 }

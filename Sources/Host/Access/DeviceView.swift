@@ -1,5 +1,6 @@
 import Commands
 import Motion
+import Posix
 import Profiles
 import Sessions
 
@@ -17,10 +18,15 @@ package struct DeviceView: Encodable, Equatable, Sendable {
 
     let id: String
     let name: String
+    let colour: String
+    let colours = Palette.colours
     package let rights: [Right]
+    /// In seconds since 1970, for a guest.
+    let pairedUntil: Int?
+    let mayTakeFirstSeat: Bool
     let mode: MotionMode
     let sensitivity: Double
-    /// Nil without the control right.
+    /// Nil if it may not play.
     var profile: Shown?
     /// False while it plays with the host's profile.
     let hasOwnProfile: Bool
@@ -29,10 +35,18 @@ package struct DeviceView: Encodable, Equatable, Sendable {
     package init(_ device: PairedDevice, in sessions: SessionTable) {
         let settings = device.inputID.map(sessions.settings(for:)) ?? sessions.settings
         (id, name, rights) = (device.idText, device.name, device.rights.listed)
-        (mode, sensitivity) = (device.mode ?? settings.mode, device.sensitivity ?? settings.sensitivity)
+        (colour, pairedUntil) = (device.colour, device.grants.lastEnd)
+        mode = device.rights.isPadsOnly ? settings.mode : device.mode ?? settings.mode
+        sensitivity = device.sensitivity ?? settings.sensitivity
+        let now = uptime()
+        mayTakeFirstSeat =
+            device.inputID.map {
+                sessions.number(of: $0, at: now) ?? 1 > 1 && sessions.mayMove($0, to: 1, at: now)
+            }
+            ?? false
         profile =
-            device.rights.allow(.control)
-            ? Shown(layout: sessions.layouts[device.inputID], rights: device.rights) : nil
+            device.rights.allow(.gamepad)
+            ? Shown(layout: sessions.layout(for: device.inputID), rights: device.rights) : nil
         hasOwnProfile = device.inputID.flatMap { sessions.layouts.chosen[$0] } != nil
         isCalibrated = device.pointerFit.width != nil
     }

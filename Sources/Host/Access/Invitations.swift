@@ -1,6 +1,7 @@
 import Basics
 import Commands
 import DTLS
+import Posix
 
 /// What a pairing link and its code stand for.
 package struct Invitation: Sendable, Equatable {
@@ -13,16 +14,19 @@ package struct Invitation: Sendable, Equatable {
     /// The link's secret of 128 bits, as a native client proves it.
     let credential: Credential
     package let code: String
-    package let rights: Set<Right>
+    let grants: Grants
+    /// The paired device that it gives a new key, if it is not for a new one.
+    let heir: CallerID?
     package let purpose: Purpose
+    package let lifetime: Seconds
     let expiry: Seconds
     var codeTriesLeft: Int
 
     /// As the link spells it.
     package var secret: String { credential.secret.hexadecimal }
-    /// Only a link that grants nothing but `control` serves several devices.
-    package var worksOnce: Bool { rights != [.control] }
-    package var lifetime: Seconds { purpose.lifetime }
+    package var rights: Set<Right> { grants.rights }
+    /// Only a link that grants nothing but play serves several devices.
+    package var worksOnce: Bool { heir != nil || !rights.isSubset(of: [.gamepad, .control]) }
 }
 
 extension Invitation.Purpose {
@@ -44,12 +48,18 @@ struct Invitations {
 
     private var open: [Invitation] = []
 
-    /// Past the limit, the oldest link closes.
-    mutating func add(rights: Set<Right>, purpose: Invitation.Purpose, at now: Seconds) -> Invitation {
+    /// Past the limit, the oldest link closes. A term runs from now, so that all of a link's guests leave together.
+    mutating func add(
+        rights: Set<Right>, term: Term? = nil, heir: CallerID? = nil, purpose: Invitation.Purpose,
+        at now: Seconds,
+        date: Seconds = wallClock()
+    ) -> Invitation {
+        let lifetime = min(purpose.lifetime, term.map { Seconds($0.seconds) } ?? .infinity)
         let invitation = Invitation(
             credential: Credential(.link, secret: randomBytes(16)),
             code: String(randomBytes(8).map { Self.codeAlphabet[Int($0) % Self.codeAlphabet.count] }),
-            rights: rights, purpose: purpose, expiry: now + purpose.lifetime,
+            grants: Grants(rights, until: term.map { Int(date.rounded(.up)) + $0.seconds }), heir: heir,
+            purpose: purpose, lifetime: lifetime, expiry: now + lifetime,
             codeTriesLeft: purpose == .device ? Self.codeTries : 0)
         open = open.filter { now < $0.expiry }.suffix(Self.limit - 1) + [invitation]
         return invitation
@@ -80,9 +90,11 @@ struct Invitations {
         }
     }
 
-    /// A dashboard's link pairs no device, so it is not found.
+    /// Only a link for a new device is found.
     func find(identity: String, at now: Seconds) -> Invitation? {
-        open.first { $0.credential.identity == identity && $0.purpose == .device && now < $0.expiry }
+        open.first {
+            $0.credential.identity == identity && $0.purpose == .device && $0.heir == nil && now < $0.expiry
+        }
     }
 
     mutating func use(_ invitation: Invitation) {

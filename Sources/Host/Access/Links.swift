@@ -4,28 +4,39 @@ import Commands
 /// Where devices find the host.
 package struct HostAddress: Sendable {
     package let address: IPAddress
+    /// All at which the host can be reached.
+    let addresses: [IPAddress]
     package let name: String
     /// Nil if no pages are served.
     let webPort: UInt16?
     let udpPort: UInt16
 
-    package init(address: IPAddress, name: String, webPort: UInt16?, udpPort: UInt16) {
+    package init(
+        address: IPAddress, among addresses: [IPAddress], name: String, webPort: UInt16?, udpPort: UInt16
+    ) {
         self.address = address
+        self.addresses = addresses
         self.name = name
         self.webPort = webPort
         self.udpPort = udpPort
     }
 
     /// The secret is in the fragment, which browsers never send. `garage` tells the page not to ask for
-    /// sensors, and `udp` is for native clients.
+    /// sensors, `gamepad` to offer only gamepads, and `udp` is for native clients.
     func link(for invitation: Invitation, byName: Bool = false) -> String {
+        link(invitation.secret, granting: invitation.rights, for: invitation.purpose, byName: byName)
+    }
+
+    func link(_ secret: String, granting rights: Set<Right>, for purpose: Invitation.Purpose, byName: Bool)
+        -> String
+    {
         let webPort = webPort ?? udpPort
         var query: [String] = []
-        if !invitation.rights.contains(.control) { query.append("garage") }
+        if !rights.contains(.control) { query.append(rights.contains(.gamepad) ? "gamepad" : "garage") }
         if udpPort != webPort { query.append("udp=\(udpPort)") }
         let page = query.isEmpty ? "" : "?" + query.joined(separator: "&")
         let place = HostAndPort(host: byName ? name : "\(address)", port: webPort)
-        return "https://\(place)/\(invitation.purpose == .device ? page : "dashboard")#\(invitation.secret)"
+        return "https://\(place)/\(purpose == .device ? page : "dashboard")#\(secret)"
     }
 }
 
@@ -41,8 +52,19 @@ package struct PairingOffer: Codable, Sendable {
     package let servesPages: Bool
     /// The QR code of `url`: a row of "0" and "1" for each line of modules, without a margin.
     package let qr: [String]
+    /// For how many seconds from now the rights last, if they end.
+    package let lasts: Int?
+    /// The paired device that it gives a new key, if it is not for a new one.
+    package let device: String?
+    /// Those who could not come back as themselves with this link, since it grants less than they have.
+    package let stranded: [StrandedDevice]?
 
-    init(_ invitation: Invitation, at place: HostAddress) throws(Failure) {
+    init(_ invitation: Invitation, term: Term?, stranded: [StrandedDevice], at place: HostAddress)
+        throws(Failure)
+    {
+        lasts = term?.seconds
+        device = invitation.heir?.device.map(String.init)
+        self.stranded = stranded.isEmpty ? nil : stranded
         url = place.link(for: invitation)
         nameUrl = place.link(for: invitation, byName: true)
         code = invitation.code
@@ -54,17 +76,25 @@ package struct PairingOffer: Codable, Sendable {
     }
 
     package func text(inColour: Bool) -> String {
-        let terms =
-            "It grants \(rights.names), and works \(worksOnce ? "once, within" : "for") \(Int(expiresIn / 60)) minutes."
+        let term = lasts.flatMap(Term.init(seconds:)).map { " for \($0) from now" } ?? ""
+        let deed =
+            device.map { "brings device \($0) back with \(rights.names)" } ?? "grants \(rights.names)\(term)"
+        let life = Term(seconds: Int(expiresIn))?.description ?? ""
+        let terms = "It \(deed), and works \(worksOnce ? "once, within" : "for") \(life)."
         guard servesPages else {
             return "The host runs with --no-web, so this link is for native clients only. \(terms)\n  \(url)"
         }
         let details = table(
             [["Link", url], ["By name", nameUrl], ["Code", code]], indent: "  ")
+        let hints = (stranded ?? []).suffix(3).map {
+            "\n\($0.name.quoted) paired at an address that this computer no longer has. "
+                + "'tiltwire pair --device \($0.id)' brings it back."
+        }
         return """
             \(QRCode.drawing(of: qr, inColour: inColour))
-            Scan this with a phone on the same network. \(terms)
-            \(details)
+            Scan this with the Camera app of a phone on the same network.
+            \(terms)
+            \(details)\(hints.joined())
             """
     }
 }

@@ -7,11 +7,13 @@ import Motion
 package struct PairedDevice: Sendable, Equatable {
     static let nameLimit = 40
     package static let noControl = Failure(
-        .forbidden, "Sending input needs the control right. Ask the host's owner for it.")
+        .forbidden, "Sending input needs the gamepad or the control right. Ask the host's owner for it.")
 
     package internal(set) var id: CallerID
     package var name: String
-    package var rights: Set<Right>
+    /// As `#rrggbb`.
+    package var colour: String
+    package internal(set) var grants: Grants
     /// Its own choices, which beat the host's.
     package var mode: MotionMode?
     package var sensitivity: Double?
@@ -20,12 +22,17 @@ package struct PairedDevice: Sendable, Equatable {
     /// In seconds since 1970.
     let pairedAt: Int
     /// The SHA-256 of a browser's key. The key itself is never stored.
-    let keyHash: [UInt8]?
+    var keyHash: [UInt8]?
+    /// The SHA-256 of the secret with which its page can carry it to another address.
+    var spareHash: [UInt8]?
+    package internal(set) var origin: Origin?
     /// A native client's key, which DTLS needs whole.
     let nativeKey: Credential?
 
+    package var rights: Set<Right> { grants.rights }
+
     /// Its id, if it may send input, as a dashboard never may.
-    package var inputID: DeviceID? { rights.allow(.control) ? id.device : nil }
+    package var inputID: DeviceID? { rights.allow(.gamepad) ? id.device : nil }
 
     package func requiredInputID() throws(Failure) -> DeviceID {
         guard let inputID else { throw Self.noControl }
@@ -61,4 +68,11 @@ package struct ListedDevice: Codable, Sendable {
     /// In seconds since 1970.
     package let pairedAt: Int
     package let connected: Bool
+    // A host of an earlier release tells none of the rest.
+    package let colour: String?
+    /// When it is unpaired, if all its rights end, and when each that ends does. In seconds since 1970.
+    package let pairedUntil: Int?
+    package let rightsUntil: [String: Int]?
+    /// The host's name or address, to which a browser's key belongs.
+    package let origin: String?
 }

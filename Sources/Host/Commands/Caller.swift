@@ -1,16 +1,25 @@
 import Basics
 
 package enum Right: String, Codable, CaseIterable, Sendable {
+    /// Work a gamepad, and nothing else.
+    case gamepad
     /// Send input. It equals the keyboard.
     case control
     /// Pulse and read saved relays, by name only.
     case relay
     /// All of that, and manage relays and pairings.
     case admin
+
+    package func includes(_ other: Right) -> Bool {
+        self == other || self == .admin || (self, other) == (.control, .gamepad)
+    }
 }
 
 extension Collection<Right> {
-    package func allow(_ right: Right) -> Bool { contains(right) || contains(.admin) }
+    package func allow(_ right: Right) -> Bool { contains { $0.includes(right) } }
+
+    /// Whether they let a player at a gamepad, but not at the keyboard and the mouse.
+    package var isPadsOnly: Bool { allow(.gamepad) && !allow(.control) }
 }
 
 /// Whoever can give a command.

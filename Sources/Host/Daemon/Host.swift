@@ -36,6 +36,8 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         sessions(for: options, data: data), output: options.output,
         socket: DatagramSocket(binding: options.address), busyPoll: options.busyPoll, host: host)
     data.devices.admit(to: input, following: host.events)
+    Expiry(of: [data.devices], host: host)
+    let seats = try SeatKeeper(input: input, database: database, host: host)
     if let port = options.dsuPort { input.add(try DSUService(port: port, loop: host.loop)) }
     input.add(try NativeService(input: input, devices: data.devices, isPublic: options.isPublic, host: host))
     let channels = try ChannelService(
@@ -53,6 +55,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         data.devices.linkCommands { webPort?.hostAddress ?? HostAddress(udp: udp, name: options.name) },
         ownDeviceCommands(devices: data.devices, profiles: data.profiles, input: input, host: host),
         inputCommands(input, realtime: realtime, database: database, host: host),
+        playerCommands(input, host: host),
         PhoneTasks.commands { phones },
         [
             setupCommand(
@@ -86,6 +89,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     withExtendedLifetime(signals) {
         host.loop.run()
         input.finish()
+        seats.finish()
         realtime.finish()
         host.workers.waitUntilIdle(deadline: uptime() + 1)
     }

@@ -9,12 +9,13 @@ import Sessions
 
 private struct Change: Decodable {
     let name: String?
+    let colour: String?
     let mode: MotionMode?
     let sensitivity: Double?
 
     var words: [String] {
         [
-            name.map { "name \($0.quoted)" }, mode.map { "mode \($0)" },
+            name.map { "name \($0.quoted)" }, colour.map { "colour \($0.quoted)" }, mode.map { "mode \($0)" },
             sensitivity.map { "sensitivity \($0)" },
         ]
         .compactMap { $0 }
@@ -54,14 +55,16 @@ func ownDeviceCommands(devices: DeviceService, profiles: ProfileLibrary, input: 
             (_: Empty, caller) in try view(of: device(of: caller))
         },
         Command(
-            "device.set", right: nil, summary: "Save the calling device's name, mode or sensitivity",
-            takes: ["[name]", "[mode]", "[sensitivity]"]
+            "device.set", right: nil, summary: "Save the calling device's name, colour, mode or sensitivity",
+            takes: ["[name]", "[colour]", "[mode]", "[sensitivity]"]
         ) { (change: Change, caller) in
             let name = try change.name.map(PairedDevice.checked(name:))
             let sensitivity = try change.sensitivity.map(MotionSettings.checked(sensitivity:))
+            let colour = try change.colour.map(Palette.checked)
             let before = try device(of: caller)
             let after = try devices.change(before.id) {
                 $0.name = name ?? $0.name
+                $0.colour = colour ?? $0.colour
                 $0.mode = change.mode ?? $0.mode
                 $0.sensitivity = sensitivity ?? $0.sensitivity
             }

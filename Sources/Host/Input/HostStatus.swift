@@ -57,6 +57,8 @@ package struct HostStatus: Codable, Sendable {
     /// The evdev names of the keys that are down.
     package let keys: [String]
     package let sessions: [Player]
+    /// Those who are away too. A host of an earlier release does not tell.
+    package let players: [ListedPlayer]?
     /// A host of an earlier release does not tell.
     package var realtime: RealtimeStatus?
 }
@@ -64,7 +66,8 @@ package struct HostStatus: Codable, Sendable {
 extension HostStatus.Player {
     init(_ session: Session, in sessions: SessionTable, at now: Seconds) {
         self.init(
-            id: session.id, player: Int(session.player), name: sessions.name(of: session) ?? "Classic remote",
+            id: session.id, player: Int(session.player),
+            name: sessions.name(of: session) ?? ListedPlayer.classicName,
             address: session.sender.endpoint.description, transport: session.sender.transport,
             device: session.sender.device.map(String.init), profile: session.layout.profile.name,
             gamepad: session.gamepad.map(Int.init), packets: session.packets.total,

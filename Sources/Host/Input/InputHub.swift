@@ -123,7 +123,8 @@ package final class InputHub: @unchecked Sendable {
             drops: sessionLog.drops.merging(["overflow": socket.overflows], uniquingKeysWith: +),
             cursor: HostStatus.Point(x: cursor.x, y: cursor.y),
             keys: sessions.output.heldKeys.map(\.description),
-            sessions: sessions.all.map { HostStatus.Player($0, in: sessions, at: now) })
+            sessions: sessions.all.map { HostStatus.Player($0, in: sessions, at: now) },
+            players: ListedPlayer.all(in: sessions, at: now))
     }
 
     private func receive(datagram bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
@@ -189,7 +190,7 @@ package final class InputHub: @unchecked Sendable {
     /// Even the pointer is made only when someone wants it, because old games take it for a joystick.
     private func provideDevices() {
         let modes = sessions.all.map(\.settings.mode) + [sessions.settings(for: nil).mode]
-        let gamepads = sessions.all.compactMap(\.virtualGamepad).sorted().map(Device.gamepad)
+        let gamepads = sessions.gamepads(at: uptime()).map(Device.gamepad)
         output.provide((modes.contains(.pointer) ? [.pointer] : []) + gamepads, using: host.workers) {
             [self] made in
             if case .gamepad(let number) = made { sessions.output.restate(gamepad: number) }

@@ -48,11 +48,14 @@ extension ProfileLibrary {
         forget: @escaping @Sendable (DeviceID, _ mode: Bool, _ sensitivity: Bool) throws -> Void
     ) -> [Command] {
         [
-            Command("profile.list", right: .control, summary: "List the profiles", worksOffline: .onOwnData) {
-                (_: Empty, _) in
+            Command("profile.list", right: .gamepad, summary: "List the profiles", worksOffline: .onOwnData) {
+                (_: Empty, caller) in
                 let profiles = try service().current
                 let active = profiles.hosts
-                return profiles.all.map {
+                let usable = profiles.all.filter {
+                    !caller.rights.isPadsOnly || (try? $0.layout())?.needsGamepad == true
+                }
+                return usable.map {
                     ListedProfile(
                         name: $0.name, builtIn: $0.isBuiltIn, active: $0 === active, controls: $0.controls)
                 }
@@ -135,16 +138,22 @@ extension ProfileLibrary {
                 return layout.json(for: caller.rights)
             },
             Command(
-                "profile.choose", right: .control,
+                "profile.choose", right: .gamepad,
                 summary: "Give a device its own profile, or without a name the host's",
                 takes: ["[name]", "[device]"], worksOffline: .onOwnData
             ) {
                 (given: Choice, caller) in
                 let library = try service()
+                if caller.rights.isPadsOnly, let name = given.name,
+                    try !library.current.named(name).layout().needsGamepad
+                {
+                    throw Failure(.forbidden, "\(name.quoted) has no gamepad, so it needs the control right.")
+                }
                 let device = try library.device(named: given.device, by: caller)
                 let layout = try library.change { profiles in
                     profiles.choices[device] = try given.name.map(profiles.named)?.layout().profile.name
-                    return profiles.layout(for: device)
+                    let layout = profiles.layout(for: device)
+                    return caller.rights.isPadsOnly && !layout.needsGamepad ? ProfileSet.forPads : layout
                 }
                 let whose = given.name == nil ? ", as the host's," : ""
                 library.note(layout.profile.name, "chosen\(whose) for device \(device)", by: caller)

@@ -9,6 +9,8 @@ struct ProfileSet {
 
     private static let builtIn = Profile.builtIn.map { LazyProfile($0.layout) }
 
+    static let forPads = Profile.gamepad.layout
+
     var saved: [String: LazyProfile] = [:]
     /// By profile: the caller without `admin` who saved it, until an admin saves it or makes it the host's.
     var owners: [String: String] = [:]
@@ -23,7 +25,7 @@ struct ProfileSet {
     /// It parses the host's alone. A device's may be `Layout.unread`.
     var layouts: Layouts {
         let chosen = choices.filter { $0.key != Self.host }.compactMapValues { find($0)?.layoutSoFar }
-        return Layouts(standard: layout(for: nil), chosen: chosen)
+        return Layouts(standard: layout(for: nil), chosen: chosen, forPads: Self.forPads)
     }
 
     /// What the device plays with, or for nil the host's. A damaged profile counts as not chosen.

@@ -5,8 +5,10 @@ import { ViewList, byId, element, messageOf, setChildren, setText, tell } from "
 import { Host, hideSecret } from "../shared/host.js";
 import { Invitation } from "./invitation.js";
 import { Connection } from "../shared/connection.js";
+import { LostHost } from "../shared/lost-host.js";
 import { PlayerCard } from "./player-card.js";
 import { ProfilePanel } from "../shared/profile-panel.js";
+import { Seats } from "./seats.js";
 import { SensitivitySlider, drawHeadings, showState } from "../shared/widgets.js";
 
 /**
@@ -22,6 +24,7 @@ import { SensitivitySlider, drawHeadings, showState } from "../shared/widgets.js
  * @property {{x: number, y: number}} cursor
  * @property {string[]} keys
  * @property {PlayerStatus[]} sessions
+ * @property {import("./seats.js").SeatedPlayer[]} players
  */
 
 const OUTPUTS = { uinput: "Input goes to the desktop", preview: "Preview mode", file: "Input goes to a file" };
@@ -30,11 +33,12 @@ const PROFILE_REFRESH = 2000;
 const host = new Host({ dashboard: "" });
 const connection = new Connection(host, "status");
 const invitation = new Invitation(run);
+const seats = new Seats(run);
 const slider = new SensitivitySlider((sensitivity) => run("sensitivity.set", { sensitivity }));
 const devices = new ViewList(
   byId("devices"),
   (/** @type {PairedDevice} */ device) => device.id,
-  (device) => new DeviceRow(device, run)
+  (device) => new DeviceRow(device, run, () => invitation.bringBack(device.id))
 );
 const players = new ViewList(
   byId("players"),
@@ -86,7 +90,13 @@ function showStatus(status) {
   setText(byId("facts"), `${count || "No"} ${count === 1 ? "player" : "players"} · version ${status.version}`);
   setText(byId("mode"), `${status.mode} mode`);
   slider.show(status.sensitivity);
-  players.show(status.sessions);
+  seats.show(status.players);
+  players.show(
+    status.sessions.map((session) => {
+      const { colour } = status.players.find(({ player }) => player === session.player) || {};
+      return { ...session, colour };
+    })
+  );
   byId("board").classList.toggle("idle", count === 0);
   byId("board").hidden = false;
   byId("preview").hidden = kind !== "preview";
@@ -121,6 +131,7 @@ connection.on("devices", (/** @type {PairedDevice[]} */ list) => {
   devices.show(list);
   invitation.noteDevices(list);
 });
+new LostHost(connection, "If the computer's address has changed, run tiltwire dashboard again.");
 window.addEventListener("hashchange", arrive);
 drawHeadings();
 arrive();

@@ -1,16 +1,33 @@
 // One paired device in the dashboard's list.
 import { element, setText } from "../shared/dom.js";
 
-/** @typedef {{id: string, name: string, rights: string[], connected: boolean}} PairedDevice */
+/**
+ * @typedef {object} PairedDevice
+ * @property {string} id
+ * @property {string} name
+ * @property {string} colour
+ * @property {string[]} rights
+ * @property {Record<string, number>} [rightsUntil] In seconds since 1970.
+ * @property {boolean} connected
+ * @property {string} [origin]
+ */
 
-const RIGHTS = ["control", "relay", "admin"];
+const RIGHTS = ["gamepad", "control", "relay", "admin"];
+
+/** @param {number} seconds Since 1970. */
+function dateText(seconds) {
+  const isSoon = seconds * 1000 - Date.now() < 20 * 3600 * 1000;
+  const date = new Date(seconds * 1000);
+  return isSoon ? date.toLocaleTimeString([], { hour: "numeric", minute: "2-digit" }) : date.toLocaleDateString();
+}
 
 export class DeviceRow {
   /**
    * @param {PairedDevice} device
    * @param {(command: string, parameters: object) => Promise<unknown>} run
+   * @param {() => void} bringBack
    */
-  constructor(device, run) {
+  constructor(device, run, bringBack) {
     const id = device.id;
     this.device = device;
     this.name = element("b");
@@ -19,7 +36,11 @@ export class DeviceRow {
     const labels = this.boxes.map((box) => element("label", {}, box, box.value));
     const rights = element("div", { class: "rights" }, ...labels);
     const revoke = element("button", { class: "danger" }, "Revoke");
-    this.root = element("li", {}, this.name, this.presence, rights, revoke);
+    this.again = element("button", { title: "After this computer's address has changed" }, "Pair again");
+    this.term = element("small");
+    const actions = element("div", { class: "actions" }, this.term, this.again, revoke);
+    this.root = element("li", {}, this.name, this.presence, rights, actions);
+    this.again.addEventListener("click", bringBack);
 
     const restore = () => this.update(this.device);
     rights.addEventListener("change", () => {
@@ -33,6 +54,10 @@ export class DeviceRow {
   update(device) {
     this.device = device;
     setText(this.name, device.name);
+    this.root.style.setProperty("--player", device.colour);
+    this.again.hidden = device.connected || !device.origin;
+    const ends = Object.entries(device.rightsUntil || {}).map(([right, end]) => `${right} until ${dateText(end)}`);
+    setText(this.term, ends.join(", "));
     setText(this.presence, device.connected ? "online" : "away");
     this.presence.dataset.tone = device.connected ? "good" : "";
     for (const box of this.boxes) box.checked = device.rights.includes(box.value);

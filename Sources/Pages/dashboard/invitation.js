@@ -5,9 +5,11 @@ import { squares } from "../shared/font.js";
 /** @type {Record<string, string>} */
 const TERMS = {
   control: "Any number of phones may use this code. Playing equals typing on this computer's keyboard.",
+  gamepad: "Any number of guests may use this code. They get a gamepad and nothing else, for 6 hours.",
   relay: "This code works once. That phone may trigger saved relays, and nothing else.",
   admin: "This code works once. That phone may play, set up relays and manage pairings.",
 };
+const GUESTS_STAY = 6 * 3600;
 /** The white border that scanners need, in modules. */
 const QUIET_ZONE = 4;
 /** The part of its life after which a link is replaced, so that a late scan still has time. */
@@ -18,6 +20,10 @@ export class Invitation {
   constructor(run) {
     this.run = run;
     this.right = "control";
+    /** What the screen goes back to. At a party it must not come to offer the keyboard by itself. */
+    this.usual = "control";
+    /** @type {import("./device-row.js").PairedDevice | null} Whom the code brings back, if it is for no new phone. */
+    this.heir = null;
     this.requests = 0;
     this.timer = 0;
     /** @type {import("./device-row.js").PairedDevice[] | null} */
@@ -44,7 +50,17 @@ export class Invitation {
     if (!before) return;
     const revoked = before.some(({ id }) => !devices.some((device) => device.id === id));
     const [had, has] = [before, devices].map((list) => list.filter(({ rights }) => rights.includes(this.right)).length);
-    if (revoked || (this.right !== "control" && has > had)) this.renew("control");
+    const heir = this.heir && this.heir.id;
+    const isSpent = heir
+      ? devices.some(({ id, connected }) => id === heir && connected)
+      : this.right !== this.usual && has > had;
+    if (revoked || isSpent) this.renew(this.usual);
+  }
+
+  /** @param {string} id Of a paired phone. */
+  bringBack(id) {
+    this.renew(this.usual, (this.devices || []).find((device) => device.id === id));
+    byId("invitation").scrollIntoView({ block: "nearest" });
   }
 
   clear() {
@@ -54,21 +70,28 @@ export class Invitation {
     setText(byId("code"), "");
   }
 
-  /** @param {string} right */
-  async renew(right) {
+  /**
+   * @param {string} right
+   * @param {import("./device-row.js").PairedDevice | null} heir
+   */
+  async renew(right, heir = null) {
     this.clear();
     this.right = right;
-    for (const button of this.kinds) button.setAttribute("aria-pressed", String(button.value === right));
-    setText(byId("terms"), TERMS[right]);
+    this.heir = heir;
+    if (right === "control" || right === "gamepad") this.usual = right;
+    for (const button of this.kinds) button.setAttribute("aria-pressed", String(!heir && button.value === right));
+    const terms = heir ? `This code works once. It brings ${heir.name} back, with all its rights.` : TERMS[right];
+    setText(byId("terms"), terms);
 
     const request = this.requests;
-    const offer = await this.run("pair", { rights: [right] }).catch(() => null);
+    const wanted = { rights: [right], lasts: right === "gamepad" ? GUESTS_STAY : undefined };
+    const offer = await this.run("pair", heir ? { device: heir.id } : wanted).catch(() => null);
     if (!offer || request !== this.requests) return;
     const side = offer.qr.length + 2 * QUIET_ZONE;
     setChildren(byId("qr"), [drawing(`${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`, squares(offer.qr, 1, 1))]);
     setText(byId("address"), new URL(offer.url).host);
     setText(byId("code"), offer.code);
     // A screen left alone never goes on offering more than play.
-    this.timer = setTimeout(() => this.renew("control"), offer.expiresIn * 1000 * SHOWN_FOR);
+    this.timer = setTimeout(() => this.renew(this.usual), offer.expiresIn * 1000 * SHOWN_FOR);
   }
 }

@@ -11,6 +11,7 @@ import { LinkTest } from "./link-test.js";
  * @property {number} id
  * @property {number} player
  * @property {string} name
+ * @property {string} [colour]
  * @property {string} address
  * @property {string} transport
  * @property {string} [device]
@@ -34,7 +35,7 @@ export class PlayerCard {
   constructor(host, profile) {
     this.profile = profile;
     this.name = element("h2");
-    this.number = element("span", { class: "badge", "data-tone": "good" });
+    this.number = element("span", { class: "badge number" });
     this.transport = element("span", { class: "badge" });
     this.mirror = new Controller(element("div", { class: "mirror" }), "div");
     this.model = element("i");
@@ -58,6 +59,8 @@ export class PlayerCard {
     if (profile) this.mirror.draw(profile);
     this.mirror.showHeld((id) => player.held.includes(id));
     this.root.setAttribute("aria-label", player.name);
+    this.root.style.setProperty("--player", player.colour || "");
+    this.root.style.order = String(player.player);
     setText(this.name, player.name);
     setText(this.number, `Player ${player.player}`);
     setText(this.transport, transportName(player.transport));

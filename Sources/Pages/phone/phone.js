@@ -34,7 +34,7 @@ function go(next) {
 function showWays() {
   const elsewhere = screen === "play" || (screen === "welcome" && !location.hash);
   byId("to-garage").hidden = !(elsewhere && device && may(device, "relay"));
-  byId("to-play").hidden = !(screen === "garage" && device && may(device, "control"));
+  byId("to-play").hidden = !(screen === "garage" && device && may(device, "gamepad"));
   byId("identity").hidden = screen !== "play" && screen !== "garage";
 }
 
@@ -48,8 +48,8 @@ function showConnection() {
 function showDevice(latest) {
   device = latest;
   play.show(device);
-  const [plays, triggers] = [may(device, "control"), may(device, "relay")];
-  if (screen === "loading") go(device.rights.includes("control") ? "welcome" : "garage");
+  const [plays, triggers] = [may(device, "gamepad"), may(device, "relay")];
+  if (screen === "loading") go(/control|gamepad/.test(device.rights.join()) ? "welcome" : "garage");
   else if (!plays && (screen === "play" || (screen === "welcome" && !location.hash))) go("garage");
   else if (!triggers && screen === "garage" && plays) go("welcome");
   showWays();
@@ -88,7 +88,7 @@ async function start() {
   if (!secret) return go("play");
   try {
     const paired = await pair({ secret }, field("start"));
-    return go(may(paired, "control") && !forGarage ? "play" : "garage");
+    return go(may(paired, "gamepad") && !forGarage ? "play" : "garage");
   } catch (error) {
     const { isUnpaired, message } = /** @type {import("../shared/host.js").HostError} */ (error);
     return isUnpaired ? startWithoutLink(message, forGarage) : tell(byId("notice"), message);

@@ -20,9 +20,16 @@ const MICROPHONE_FAULTS = new Map([
 /** @type {AudioContext | null} Kept, because a browser that wants a tap wants it once for each context. */
 let shared = null;
 let playing = 0;
+let recording = 0;
 
 /** @param {number} milliseconds */
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** An iPhone's silent switch mutes a page that names no kind of sound, and `playback` would bar the microphone. */
+function nameSound() {
+  const session = /** @type {{audioSession?: {type: string}}} */ (/** @type {unknown} */ (navigator)).audioSession;
+  if (session) session.type = recording > 0 ? "play-and-record" : playing > 0 ? "playback" : "auto";
+}
 
 /**
  * Lets the audio hardware rest again afterwards.
@@ -33,10 +40,12 @@ async function withAudio(work) {
   if (!window.AudioContext) throw new ServiceError("unsupported", "The phone's browser cannot play sound.");
   const audio = (shared = shared || new AudioContext());
   playing++;
+  nameSound();
   try {
     return await work(audio);
   } finally {
     if (--playing === 0) audio.suspend();
+    nameSound();
   }
 }
 
@@ -104,6 +113,8 @@ export function record({ seconds }, task) {
  * @param {Sheet} sheet
  */
 async function capture(seconds, sheet) {
+  recording++;
+  nameSound();
   const opening = navigator.mediaDevices.getUserMedia({ audio: true }).catch((error) => {
     throw MICROPHONE_FAULTS.get(error.name) || error;
   });
@@ -120,7 +131,11 @@ async function capture(seconds, sheet) {
     return recorded;
   } finally {
     // Also if the browser grants it only after the task has ended.
-    opening.then((stream) => stream.getTracks().forEach((track) => track.stop())).catch(() => null);
+    const closing = opening.then((stream) => stream.getTracks().forEach((track) => track.stop()));
+    closing.catch(() => null).then(() => {
+      recording--;
+      nameSound();
+    });
   }
 }
 

@@ -1,7 +1,7 @@
 // Requests to the host, and the shapes of its answers.
 
 /**
- * @typedef {"control" | "relay" | "admin"} Right
+ * @typedef {"gamepad" | "control" | "relay" | "admin"} Right
  * @typedef {{code: string, message: string}} Failure
  * @typedef {{x: number, y: number, width: number, height: number}} Area In the grid's cells.
  * @typedef {"button" | "stick" | "dpad" | "trigger" | "touchpad"} Kind The host works it out from the action.
@@ -32,10 +32,14 @@
  * @typedef {object} Device
  * @property {string} id
  * @property {string} name
+ * @property {string} colour As "#rrggbb", and light.
+ * @property {string[]} colours Those that it may choose.
  * @property {Right[]} rights
+ * @property {number} [pairedUntil] In seconds since 1970, for a guest.
+ * @property {boolean} mayTakeFirstSeat
  * @property {string} mode
  * @property {number} sensitivity
- * @property {Profile} [profile] Absent without the control right. Only an admin's has the commands' arguments.
+ * @property {Profile} [profile] Absent if it may not play. Only an admin's has the commands' arguments.
  * @property {boolean} hasOwnProfile False while it follows the host's.
  * @property {boolean} isCalibrated
  *
@@ -115,8 +119,8 @@ export class Host {
   }
 
   /**
-   * @param {{secret?: string, code?: string, name?: string}} proof
-   * @returns {Promise<Device>}
+   * @param {{secret?: string, code?: string, name?: string, mayAsk?: boolean, device?: string}} proof
+   * @returns {Promise<Device & {candidates?: {id: string, name: string, colour: string}[]}>} With `mayAsk`, only those.
    */
   pair(proof) {
     return exchange(this.url("/pair"), proof, PATIENCE);
@@ -155,7 +159,7 @@ async function exchange(url, body, patience) {
  * @param {Right} right
  */
 export function may(device, right) {
-  return device.rights.includes(right) || device.rights.includes("admin");
+  return device.rights.some((own) => own === right || own === "admin" || (own === "control" && right === "gamepad"));
 }
 
 /** Takes a redeemed secret out of the address bar, and so out of bookmarks and shared links. */

@@ -40,6 +40,12 @@ package final class Watcher {
         tw_watch_timeout(handle, max(timeout, 0))
     }
 
+    /// Fires once, when `wallClock()` gets there. Unlike a timeout, it counts the time that the machine sleeps.
+    package func watch(date: Seconds) {
+        loop.requireOwnThread()
+        tw_watch_date(handle, date)
+    }
+
     package func stop() {
         loop.requireOwnThread()
         tw_watcher_stop(handle)

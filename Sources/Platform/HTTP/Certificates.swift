@@ -2,14 +2,20 @@ import Basics
 import CWebServer
 import Glibc
 
-/// The host's own authority, and the certificate that it signed. Names are host names or addresses, and
+/// The host's own authority, and the certificates that it signed. Names are host names or addresses, and
 /// times are in seconds since 1970.
 package struct Certificates: Codable, Equatable, Sendable {
+    private struct Issued: Codable, Equatable {
+        let certificate: String
+        let validFrom: Int
+    }
+
     private static let day = 86400
     /// Well inside the 825 days that Apple allows.
     private static let lifetime = 397 * day
     private static let renewalLead = 30 * day
     private static let nameLimit = 64
+    private static let earlierLimit = 16
     private static let privateDomains = ["local", "localhost", "home.arpa", "internal"]
 
     package private(set) var authority = ""
@@ -21,6 +27,8 @@ package struct Certificates: Codable, Equatable, Sendable {
     private var publicNames: [String] = []
     private var names: [String] = []
     private var validFrom = 0
+    /// Nil in what release 0.1.0 saved.
+    private var earlier: [Issued]?
 
     /// `title` is how a device's settings list the authority. There is no certificate until `renew`.
     package init(title: String) throws(Failure) {
@@ -38,8 +46,21 @@ package struct Certificates: Codable, Equatable, Sendable {
     package func covers(_ name: String) -> Bool { names.contains(name) }
 
     /// It is also due if the clock was ahead when it was made.
-    package func isDue(at now: Int) -> Bool {
-        !(validFrom..<validFrom + Self.lifetime - Self.renewalLead).contains(now) || certificate.isEmpty
+    package func isDue(at now: Int) -> Bool { Self.isDue(validFrom, at: now) || certificate.isEmpty }
+
+    /// Those before `certificate`, the oldest first. Each goes on serving its names, because a browser that was
+    /// clicked past the warning accepts that very certificate and no other.
+    package var earlierCertificates: [String] { (earlier ?? []).map(\.certificate) }
+
+    /// False if none was due.
+    package mutating func retireEarlier(at now: Int) -> Bool {
+        let count = earlier?.count
+        earlier?.removeAll { Self.isDue($0.validFrom, at: now) }
+        return earlier?.count != count
+    }
+
+    private static func isDue(_ validFrom: Int, at now: Int) -> Bool {
+        !(validFrom..<validFrom + lifetime - renewalLead).contains(now)
     }
 
     /// Widens the authority, after which devices that trust it need the new copy.
@@ -50,7 +71,7 @@ package struct Certificates: Codable, Equatable, Sendable {
         try signAuthority()
     }
 
-    /// Earlier names stay: a browser warns anew at each new certificate, and a laptop comes home again.
+    /// Earlier names stay, since a laptop comes home again.
     package mutating func renew(for wanted: [String], at now: Int) throws(Failure) {
         var seen: Set<String> = []
         let names = (wanted.filter(permits) + names).filter { seen.insert($0).inserted }.prefix(
@@ -58,9 +79,12 @@ package struct Certificates: Codable, Equatable, Sendable {
         let list = names.map { (IPAddress($0) == nil ? "DNS:" : "IP:") + $0 }.joined(separator: ",")
         // The phone's clock may be behind.
         let start = now - Self.day
-        certificate = try Self.take(
+        let issued = try Self.take(
             tw_certificate_issue(key, list, start, start + Self.lifetime, authority, authorityKey))
-        (self.names, validFrom) = (Array(names), start)
+        if !isDue(at: now), earlierCertificates.count < Self.earlierLimit {
+            earlier = (earlier ?? []) + [Issued(certificate: certificate, validFrom: validFrom)]
+        }
+        (certificate, self.names, validFrom) = (issued, Array(names), start)
     }
 
     private mutating func signAuthority() throws(Failure) {

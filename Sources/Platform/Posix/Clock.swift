@@ -8,6 +8,13 @@ package func uptime() -> Seconds {
     return time.seconds
 }
 
+/// In seconds since 1970. It jumps when the date is set, so it is only for what must outlast the process.
+package func wallClock() -> Seconds {
+    var time = timespec()
+    clock_gettime(CLOCK_REALTIME, &time)
+    return time.seconds
+}
+
 extension timespec {
     package init(_ seconds: Seconds) {
         let bounded = min(max(seconds, 0), Seconds(Int32.max))

@@ -59,6 +59,13 @@ extension Database {
             SELECT name, iif(json_valid(file), coalesce(json_array_length(file, '$.controls'), 0), 0), NULL,
                 random() FROM profiles
         """,
+        """
+        CREATE TABLE seats (number INTEGER PRIMARY KEY, device INTEGER NOT NULL, kept_until INTEGER) STRICT;
+        ALTER TABLE devices ADD COLUMN colour TEXT;
+        ALTER TABLE devices ADD COLUMN origin TEXT;
+        ALTER TABLE devices ADD COLUMN platform TEXT;
+        ALTER TABLE devices ADD COLUMN spare_hash BLOB
+        """,
     ]
 
     package static var schemaVersion: Int { migrations.count }

@@ -3,16 +3,10 @@ import re
 
 from playwright.sync_api import expect
 
-from browser import Window, scan
+from browser import Window, shown_link
 from classic import Remote, button
 from events import tap
 from programs import wait_for
-
-
-def shown_link(dashboard):
-    code = dashboard.page.get_by_role("img", name="QR code")
-    expect(code.locator("svg")).to_be_visible()
-    return scan(code.screenshot())
 
 
 def test_from_the_welcome_view_to_a_mirrored_player_in_preview(idle_desk, sockets):

@@ -24,11 +24,12 @@ ATTEMPTS = {
     "dashboard": [({}, None)],
     "device.get": [({}, "any")],
     "device.set": [({"name": "Mine", "mode": "off", "sensitivity": 1}, "any")],
+    "device.spare": [({}, "any")],
     "devices.grant": [({"id": "1", "rights": ["relay"]}, None)],
     "devices.list": [({}, None)],
     "devices.revoke": [({"id": "1"}, None)],
     "host.setup": [({}, None)],
-    "pair": [({}, None)],
+    "pair": [({}, None), ({"device": "1"}, None)],
     "phone.location": [({"device": "1"}, None)],
     "phone.log": [({"message": "Hello"}, "any")],
     "phone.measure": [({"device": "1"}, None)],
@@ -37,9 +38,16 @@ ATTEMPTS = {
     "phone.reply": [({"id": "0"}, "any")],
     "phone.sound": [({"device": "1"}, None)],
     "phone.vibrate": [({"device": "1"}, None)],
+    "player.seat": [({"player": 1}, "gamepad")],
+    "players.list": [({}, None)],
+    "players.move": [({"player": 1, "to": 2}, None)],
     "pointer.calibrate": [({"corner": "topLeft"}, "control")],
     "pointer.reset": [({}, "control")],
-    "profile.choose": [({"name": "vault"}, "control"), ({"name": "wii", "device": "1"}, None)],
+    "profile.choose": [
+        ({"name": "wii"}, "gamepad"),
+        ({"name": "vault"}, "control"),
+        ({"name": "wii", "device": "1"}, None),
+    ],
     "profile.delete": [({"name": name}, None) for name in ("vault", "SPARE", "owners", "guests")],
     "profile.export": [({"name": "wii"}, "control"), ({"name": "vault"}, None)],
     "profile.get": [({}, "control"), ({"name": "spare"}, "control")],
@@ -48,7 +56,7 @@ ATTEMPTS = {
         ({"profile": document("new", "command:relay.pulse")}, None),
         ({"profile": document("new")}, "control"),
     ],
-    "profile.list": [({}, "control")],
+    "profile.list": [({}, "gamepad")],
     "profile.options": [({}, "control")],
     "profile.save": [
         (lambda seen: {"profile": document("new2", "command:pair"), "revision": seen}, None),
@@ -122,12 +130,13 @@ def test_every_command_and_event_is_in_the_tables(house):
     assert list(EVENTS) == re.findall(r"^\| `(\w+)`", section, re.MULTILINE)
 
 
-@pytest.mark.parametrize("right", ["control", "relay"])
+@pytest.mark.parametrize("right", ["gamepad", "control", "relay"])
 @pytest.mark.parametrize("kind", ["token", "phone"])
 def test_no_command_changes_or_tells_what_belongs_to_others(house, kind, right):
     estate = Estate(house)
     caller = house.script(right) if kind == "token" else house.phone(right)
     passes = {"any", right} | ({"playing"} if (kind, right) == ("phone", "control") else set())
+    passes |= {"gamepad"} if right == "control" else set()
     before, revision = estate.inventory(), estate.script.call("profile.get").json["revision"]
     for command, attempts in ATTEMPTS.items():
         for arguments, needed in attempts:
@@ -137,10 +146,10 @@ def test_no_command_changes_or_tells_what_belongs_to_others(house, kind, right):
     assert estate.inventory() == before
 
 
-@pytest.mark.parametrize("right", ["control", "relay"])
+@pytest.mark.parametrize("right", ["gamepad", "control", "relay"])
 def test_no_event_tells_what_belongs_to_others(house, right):
     estate, phone = Estate(house), house.phone(right)
-    assert ("profile" in phone.call("device.get").json) == (right == "control")
+    assert ("profile" in phone.call("device.get").json) == (right != "relay")
     stream, dashboard = phone.events(), estate.owner.events("?dashboard")
     assert phone.get("/events?dashboard").status in (401, 403)
     assert estate.owner.call("profile.choose").status == 200

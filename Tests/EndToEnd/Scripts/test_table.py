@@ -38,16 +38,17 @@ def test_the_reference_is_the_table(user):
     assert ROWS.search(REFERENCE.read_text())[0] == rows, "Run this test with REWRITE_DOCS=1"
 
 
-@pytest.mark.parametrize("right", ["control", "relay", "admin"])
+@pytest.mark.parametrize("right", ["gamepad", "control", "relay", "admin"])
 @pytest.mark.parametrize("kind", ["token", "browser"])
 def test_each_command_against_each_right(house, kind, right):
     caller = house.script(right) if kind == "token" else Browser(house.user, house.host).pair(right)
     assert [entry["name"] for entry in caller.call("commands").json] == list(documented())
     for name, entry in documented().items():
         allowed = right == "admin" or entry["right"] in ("any", right)
+        allowed |= (right, entry["right"]) == ("control", "gamepad")
         response = caller.call(name)
         assert (response.status != 403) == allowed and response.status not in (401, 404, 500), name
-    assert len(house.relay.pulses) == (kind == "token" and right != "control")
+    assert len(house.relay.pulses) == (kind == "token" and right in ("relay", "admin"))
 
 
 def test_no_command_is_open_to_a_stranger(house):
@@ -57,4 +58,4 @@ def test_no_command_is_open_to_a_stranger(house):
 
 def test_only_the_harmless_commands_need_no_right():
     open_to_all = [name for name, entry in documented().items() if entry["right"] == "any"]
-    assert open_to_all == ["commands", "device.get", "device.set", "phone.log", "phone.reply"]
+    assert open_to_all == ["commands", "device.get", "device.set", "device.spare", "phone.log", "phone.reply"]

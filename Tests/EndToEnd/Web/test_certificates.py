@@ -1,11 +1,13 @@
 """The host's own authority, and the user's certificate."""
 
 import json
+import plistlib
 import re
 import sqlite3
 import ssl
 import subprocess
 import time
+import uuid
 from contextlib import closing
 
 import pytest
@@ -19,8 +21,8 @@ def openssl(words, **options):
     return subprocess.run(["openssl", *words.split()], capture_output=True, text=True, **options)
 
 
-def served(site):
-    with closing(site.browser().connect()) as line:
+def served(site, **place):
+    with closing(site.browser(**place).connect()) as line:
         return ssl.DER_cert_to_PEM_cert(line.socket.getpeercert(binary_form=True))
 
 
@@ -86,6 +88,38 @@ def test_renewal_keeps_the_key_and_the_authority(site, age):
     wait_for(lambda: stored(site.user)["certificate"] == served(site), "it to be saved")
     after = stored(site.user)
     assert (after["key"], after["authority"]) == (before["key"], before["authority"])
+
+
+def test_each_name_and_address_keeps_its_certificate_when_another_joins(site):
+    first = served(site)
+    site.restart("--bind", "127.0.0.2")
+    second = served(site, address="127.0.0.2")
+    assert served(site, address="127.0.0.2", name="localhost") == first != second
+    site.restart("--bind", "127.0.0.2", "--name", "desk.home.arpa")
+    assert (
+        served(site, address="127.0.0.2")
+        == second
+        != served(site, address="127.0.0.2", name="desk.home.arpa")
+    )
+    assert served(site.restart()) == first
+
+    site.host.stop()
+    stored(site.user, earlier=[each | {"validFrom": 0} for each in stored(site.user)["earlier"]])
+    assert served(site.restart()) == stored(site.user)["certificate"], "One that is due gives way"
+
+
+def test_an_iphone_gets_the_authority_as_a_profile(site):
+    answer = site.browser().get("/authority.mobileconfig")
+    assert answer.headers["Content-Type"] == "application/x-apple-aspen-config"
+    profile = plistlib.loads(answer.body)
+    (payload,) = profile["PayloadContent"]
+    assert (profile["PayloadType"], payload["PayloadType"]) == ("Configuration", "com.apple.security.root")
+    assert payload["PayloadContent"] == ssl.PEM_cert_to_DER_cert(
+        (site.user.data / "authority.crt").read_text()
+    )
+    assert uuid.UUID(profile["PayloadUUID"]) != uuid.UUID(payload["PayloadUUID"])
+    steps = site.browser().get("/trust.html").body.decode()
+    assert "/authority.mobileconfig" in steps and "Certificate Trust Settings" in steps
 
 
 def test_a_name_joins_the_links_and_the_certificate(site):

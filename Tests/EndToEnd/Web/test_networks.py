@@ -1,5 +1,6 @@
 """Addresses and peers, each test in a network namespace of its own."""
 
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -42,6 +43,12 @@ def test_peers_outside_private_and_on_link_networks_need_public(ip, unstarted, i
 def test_links_name_the_best_address_and_the_certificate_follows(ip, unstarted):
     site = unstarted.start("--bind", "::")
     authority = (site.user.data / "authority.crt").read_text()
+    seen = {}
+
+    def certificate_at(address):
+        with closing(site.browser(address=address).connect()) as line:
+            return line.socket.getpeercert(binary_form=True)
+
     for commands, address in [
         ([], "127.0.0.1"),
         (interface("docker0", "172.17.0.1/16"), "172.17.0.1"),
@@ -53,7 +60,8 @@ def test_links_name_the_best_address_and_the_certificate_follows(ip, unstarted):
         ip(*commands)
         wait_for(lambda want=address: urlsplit(site.user.json("pair")["url"]).hostname == want, address)
         assert site.browser(address=address).get("/authority.crt").body.decode() == authority
-    assert site.browser(address="192.168.1.2").get("/").status == 200
+        seen.setdefault(address, certificate_at(address))
+    assert {address: certificate_at(address) for address in seen} == seen, "No phone is warned again"
 
 
 def test_the_default_ports_are_the_same_so_the_link_has_no_query(ip, user):

@@ -102,7 +102,8 @@ private func axis(_ control: UInt8, _ x: Int16, _ y: Int16) -> [Frame.Axis] {
             if random.chance(0.05) {
                 table.sessions.layouts.chosen[index + 1] = layouts[random.below(layouts.count)]
             }
-            phones[index].frame.revision = random.chance(0.3) ? 0 : table.sessions.layouts[index + 1].revision
+            phones[index].frame.revision =
+                random.chance(0.3) ? 0 : table.sessions.layout(for: index + 1).revision
             phones[index].frame.attitude = Attitude(roll: random.number(-3...3), pitch: 0, yaw: 0).quaternion
             let frame = phones[index].next(
                 edges: [random.below(40) - 20], held: random.bytes(3).map { $0 % 20 },

@@ -21,7 +21,7 @@ let devicesCommand = Subcommand(
             }
         },
         Subcommand(
-            "grant", "Replace a device's rights with these: control, relay, admin",
+            "grant", "Replace a device's rights with these: gamepad, control, relay, admin",
             operands: ["ID", "RIGHT,..."], examples: ["tiltwire devices grant 3 control,relay"]
         ) {
             let (id, rights) = ($0.operands[0], try rightNames(in: $0.operands[1]))
@@ -40,8 +40,14 @@ let devicesCommand = Subcommand(
 
 private func row(_ device: ListedDevice) -> [String] {
     let day = Date(timeIntervalSince1970: Seconds(device.pairedAt)).formatted(.iso8601.year().month().day())
+    let rights = device.rights.map { right in
+        let left = device.rightsUntil?[right.rawValue].flatMap {
+            Term(seconds: max($0 - Int(wallClock()), 1))
+        }
+        return right.rawValue + (left.map { " (\($0) left)" } ?? "")
+    }
     return [
-        device.id, device.rights.map(\.rawValue).joined(separator: ","), day,
+        device.id, rights.joined(separator: ","), day,
         device.connected ? "connected" : "away", device.name.printable,
     ]
 }

@@ -13,7 +13,7 @@ let tokenCommand = Subcommand(
             "create", "Make a token and print it. It is never shown again", operands: ["NAME"],
             options: [
                 Option(
-                    "--can", "RIGHT,...", help: "The rights to grant: control, relay or admin",
+                    "--can", "RIGHT,...", help: "The rights to grant: gamepad, control, relay or admin",
                     suggestions: Right.allCases.map(\.rawValue))
             ],
             examples: ["tiltwire token create home-assistant --can relay"]

@@ -72,6 +72,10 @@ final class FrontConnection: ConnectionDelegate {
         let path = request.path
         if path == "/" + OwnCertificate.authorityFile, let authority = front.port.ownCertificate?.authority {
             connection.respond(200, ["Content-Type": "application/x-x509-ca-cert"], body: authority)
+        } else if path == "/" + AppleProfile.file, let authority = front.port.ownCertificate?.authority {
+            let profile = AppleProfile(
+                authority: String(decoding: authority, as: UTF8.self), machine: front.port.site.machine)
+            connection.respond(200, ["Content-Type": AppleProfile.type], body: profile.bytes)
         } else if !front.files.answer(request, on: connection) {
             throw JSONResponse(Failure(.notFound, "There is nothing at \(path.quoted)."), status: 404)
         }

@@ -34,6 +34,7 @@ package final class OwnCertificate: @unchecked Sendable {
         // Only what the user names may widen a lasting authority: a visit to a public network must not.
         let address = site.linkAddress.description
         try current.permit(site.names + (saved == nil || !site.bound.address.isUnspecified ? [address] : []))
+        _ = current.retireEarlier(at: time(nil))
         if current.isDue(at: time(nil)) || (site.names + [address]).contains(where: lacks) { try renew() }
         if current != saved { try database.save(certificates: JSON.bytes(current)) }
 
@@ -55,7 +56,7 @@ package final class OwnCertificate: @unchecked Sendable {
     var authority: [UInt8] { Array(current.authority.utf8) }
 
     func install(in server: HTTPServer) throws(Failure) {
-        try server.use(chain: current.certificate, key: current.key)
+        try server.use(chain: current.certificate, key: current.key, earlier: current.earlierCertificates)
         self.server.update { $0 = server }
     }
 
@@ -70,15 +71,19 @@ package final class OwnCertificate: @unchecked Sendable {
     }
 
     func prepare(_ server: HTTPServer, forConnectionTo local: IPAddress, at now: Seconds) {
-        guard current.isDue(at: time(nil)) || needs(local, at: now), renewals.admits(at: now) else { return }
+        let (hasRetired, isDue) = (current.retireEarlier(at: time(nil)), current.isDue(at: time(nil)))
+        let renews = (isDue || needs(local, at: now)) && renewals.admits(at: now)
+        guard renews || hasRetired else { return }
         do {
-            try renew()
+            if renews { try renew() }
             try install(in: server)
         } catch {
             return host.log.warn("The certificate could not be renewed: \(error)")
         }
         host.log.write(
-            "Renewed the certificate. Browsers that do not trust its authority will warn once more.")
+            isDue || hasRetired
+                ? "Renewed the certificate. Browsers that do not trust its authority will warn once more."
+                : "Made a certificate for the new address \(local).")
         unsaved.update { $0 = current }
         // If this is never saved, the next start renews again.
         host.workers.submit { [database, unsaved, saving, host] in

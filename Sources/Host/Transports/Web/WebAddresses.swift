@@ -30,7 +30,8 @@ struct WebAddresses: Sendable {
     }
 
     var hostAddress: HostAddress {
-        HostAddress(address: linkAddress, name: names[0], webPort: bound.port, udpPort: udpPort)
+        HostAddress(
+            address: linkAddress, among: addresses, name: names[0], webPort: bound.port, udpPort: udpPort)
     }
 
     /// Any address will do: DNS rebinding needs a name, and a forwarded port has an address that is not ours.
@@ -43,6 +44,8 @@ extension HostAddress {
     /// For a host without a web server, whose links only native clients can use.
     package init(udp: Endpoint, name: String?) {
         let site = WebAddresses(bound: udp, udpPort: udp.port, givenName: name.flatMap(WebOptions.hostName))
-        self.init(address: site.linkAddress, name: site.names[0], webPort: nil, udpPort: udp.port)
+        self.init(
+            address: site.linkAddress, among: site.addresses, name: site.names[0], webPort: nil,
+            udpPort: udp.port)
     }
 }

@@ -80,7 +80,7 @@ final class WebConnection: ConnectionDelegate {
         let path = request.path
         func key() throws -> CookieKey { try CookieKey.required(in: request, among: service.devices) }
         switch path {
-        case "/pair": try service.calls.pair(request, from: peer.address, on: connection)
+        case "/pair": try service.pairing.pair(request, from: peer.address, on: connection)
         case "/call":
             if let token = request.bearerToken {
                 try service.scriptCalls.call(request, withToken: token, on: connection)
@@ -121,6 +121,7 @@ final class WebConnection: ConnectionDelegate {
             throw Failure(.badArguments, "/socket takes a WebSocket handshake, version 13.")
         }
         isStreaming = true
+        service.pairing.noteOrigin(of: key.device, in: request)
         service.streams.add(connection, of: key.device, isDashboard: request.isForDashboard)
     }
 }

@@ -14,6 +14,7 @@ package final class WebService: InputTransport {
     let channels: ChannelService
     let streams: EventStreams
     let calls: BrowserCalls
+    let pairing: BrowserPairing
     let scriptCalls: ScriptCalls
     /// Changes whenever a device does.
     private(set) var epoch = 0
@@ -30,8 +31,9 @@ package final class WebService: InputTransport {
         streams = EventStreams(
             router: router, input: input, devices: devices, phones: phones, quota: quotas.prompt, host: host,
             run: run)
-        calls = BrowserCalls(
-            router: router, input: input, devices: devices, quotas: quotas, loop: host.loop, run: run)
+        calls = BrowserCalls(router: router, devices: devices, quotas: quotas, run: run)
+        pairing = BrowserPairing(
+            input: input, devices: devices, site: port.site, quota: quotas.prompt, loop: host.loop)
         scriptCalls = ScriptCalls(router: router, tokens: tokens, quotas: quotas)
 
         let back = try HTTPServer.Back(loop: host.loop) { WebConnection($0, from: $1, to: $2, service: self) }

@@ -1,0 +1,79 @@
+// Says what to do when the host cannot be reached. A script cannot tell a stopped host from one at a new address, nor
+// from a renewed certificate, so it names all three.
+import { element } from "./dom.js";
+
+/** @type {Record<string, number>} How long each state may last unexplained, in ms. A time-out has taken 4 s already. */
+const GRACE = { disconnected: 2500, connecting: 4500, "timed-out": 0 };
+
+export class LostHost {
+  /**
+   * @param {import("./connection.js").Connection} connection
+   * @param {string} atNewAddress What to do if the computer's address has changed.
+   */
+  constructor(connection, atNewAddress) {
+    this.connection = connection;
+    this.timer = 0;
+    /** @type {number | null} */
+    this.since = null;
+    this.shownAt = 0;
+    const reload = element("button", {}, "Reload");
+    this.buttons = element("div", {}, reload);
+    const steps = [
+      "Check that Tiltwire is running, and that this device is on the computer's network. The page keeps trying.",
+      "If so, tap Reload. The browser may want you to accept a new certificate.",
+      atNewAddress,
+    ];
+    this.root = element("section", { id: "lost-host", class: "card", "aria-live": "assertive", hidden: "" });
+    this.root.append(element("h2", {}, "The computer does not answer"));
+    this.root.append(element("ol", { class: "steps" }, ...steps.map((step) => element("li", {}, step))), this.buttons);
+    document.body.append(this.root);
+
+    reload.addEventListener("click", () => location.reload());
+    // It may appear under a thumb that is still playing.
+    const ignoreEarly = (/** @type {Event} */ event) => {
+      if (performance.now() - this.shownAt > 1000) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    this.buttons.addEventListener("click", ignoreEarly, true);
+    connection.on("state", () => this.follow());
+    document.addEventListener("visibilitychange", () => this.follow());
+  }
+
+  follow() {
+    const { state, wanted } = this.connection;
+    clearTimeout(this.timer);
+    if (!wanted || document.hidden || !(state in GRACE)) {
+      this.since = null;
+      this.root.hidden = true;
+      return;
+    }
+    if (this.since === null) this.since = performance.now();
+    this.timer = setTimeout(() => this.show(), this.since + GRACE[state] - performance.now());
+  }
+
+  /**
+   * For a request that is made without the connection.
+   * @template T
+   * @param {Promise<T>} request
+   */
+  async during(request) {
+    const timer = setTimeout(() => this.show(), GRACE.connecting);
+    try {
+      const answer = await request;
+      this.root.hidden = true;
+      return answer;
+    } catch (error) {
+      if (/** @type {import("./host.js").HostError} */ (error).status === 0) this.show();
+      else this.root.hidden = true;
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  show() {
+    if (this.root.hidden) this.shownAt = performance.now();
+    this.root.hidden = false;
+  }
+}
