@@ -43,7 +43,7 @@ static int describe(struct libevdev *shape, int slot) {
     switch (slot) {
     case TW_MOUSE:
         libevdev_set_name(shape, "Tiltwire Mouse");
-        return enable_range(shape, EV_KEY, BTN_LEFT, BTN_MIDDLE, NULL) |
+        return enable_range(shape, EV_KEY, BTN_LEFT, BTN_EXTRA, NULL) |
                enable_range(shape, EV_REL, REL_X, REL_Y, NULL) |
                enable_range(shape, EV_REL, REL_HWHEEL, REL_HWHEEL, NULL) |
                enable_range(shape, EV_REL, REL_WHEEL, REL_WHEEL, NULL) |
@@ -51,7 +51,7 @@ static int describe(struct libevdev *shape, int slot) {
     case TW_POINTER:
         // libinput ignores an absolute device that has no mouse buttons.
         libevdev_set_name(shape, "Tiltwire Pointer");
-        return enable_range(shape, EV_KEY, BTN_LEFT, BTN_MIDDLE, NULL) |
+        return enable_range(shape, EV_KEY, BTN_LEFT, BTN_EXTRA, NULL) |
                enable_range(shape, EV_ABS, ABS_X, ABS_Y, &(struct input_absinfo){.maximum = POINTER_MAXIMUM});
     case TW_KEYBOARD:
         // udev calls a device a keyboard only if it has all of the first 31 keys.

@@ -1,15 +1,19 @@
 """The virtual devices, read back from a real kernel's event nodes. Run through Support/with-uinput."""
 
+import json
 import os
 import select
 import shutil
 import subprocess
 import tempfile
 
+import pytest
+
 import recordings
 from classic import IDS, Remote, button, rotation
 from events import BTN_LEFT, EV_ABS, EV_KEY, EV_REL, X, Y, tap
 from nodes import find_node, grab
+from profiles import control, profile
 from programs import PATIENCE, TILTWIRE, host_arguments
 
 
@@ -46,6 +50,16 @@ def test_pointer_mode_clicks_on_the_device_that_points(user):
     Remote(host.port).sync().sync(rotation(), rotation(pitch=0.05, yaw=-0.1), button("A", 1), button("A", 0))
     assert pointer.reports[0] == [(EV_ABS, X, 39594), (EV_ABS, Y, 26699)]
     assert (pointer.edges, mouse.all) == (tap("A"), [])
+
+
+@pytest.mark.parametrize(("mode", "name"), [("aim", "Tiltwire Mouse"), ("pointer", "Tiltwire Pointer")])
+def test_the_side_buttons_reach_the_kernel(user, mode, name):
+    made = profile(controls=[control(0, id="A", action="BTN_SIDE+BTN_EXTRA")])
+    user.run("profile", "import", "-", input=json.dumps(made), check=True)
+    host = start(user, "--mode", mode, "--profile", "mine")
+    device = grab(name)
+    Remote(host.port).sync().sync(button("A", 1), button("A", 0))
+    assert device.edges == [(0x113, 1), (0x114, 1), (0x114, 0), (0x113, 0)]
 
 
 def test_libinput_accepts_each_device(user):

@@ -25,10 +25,17 @@ package enum Action: Equatable, Sendable {
     case dpad([KeyCode])
     case stick(Side)
     case trigger(Side)
+    case mouseStick
+    case flickStick
+    /// In a profile that has it, motion works only while it is held.
+    case gyro
+    case layer(String)
+    /// Actions of a button, begun in this order and ended in the reverse.
+    case several([Action])
 
     private static let named: KeyValuePairs<String, Action> = [
         "none": .nothing, "recentre": .recentre, "recenter": .recentre, "clutch": .clutch,
-        "touchpad": .touchpad,
+        "touchpad": .touchpad, "gyro": .gyro, "stick:mouse": .mouseStick, "stick:flick": .flickStick,
         "scroll:up": .scroll(dx: 0, dy: 1), "scroll:down": .scroll(dx: 0, dy: -1),
         "scroll:left": .scroll(dx: -1, dy: 0), "scroll:right": .scroll(dx: 1, dy: 0),
         "stick:left": .stick(.left), "stick:right": .stick(.right),
@@ -36,8 +43,15 @@ package enum Action: Equatable, Sendable {
         "dpad": .dpad(["UP", "LEFT", "DOWN", "RIGHT"].compactMap { KeyCode(name: "BTN_DPAD_" + $0) }),
     ]
 
-    /// Reads an action in any letter case, and returns it with its usual spelling.
-    package static func read(_ text: String) throws(Failure) -> (action: Action, spelling: String) {
+    /// Whether the text is meant as a key, and not as another kind of action.
+    static func isKey(_ text: String) -> Bool {
+        let compact = text.lowercased().filter { !$0.isWhitespace }
+        return !named.contains { $0.key == compact }
+            && !["command:", "layer:", "stick:"].contains(where: compact.hasPrefix)
+    }
+
+    /// Anything but a list of actions.
+    static func readOne(_ text: String) throws(Failure) -> (action: Action, spelling: String) {
         let compact = text.lowercased().filter { !$0.isWhitespace }
         if let action = named.first(where: { $0.key == compact })?.value {
             return (action, named.first { $0.value == action }?.key ?? compact)
@@ -50,6 +64,10 @@ package enum Action: Equatable, Sendable {
                     .badArguments, "\(text.quoted) names no command. Write it as in 'command:relay.pulse'.")
             }
             return (.command(name), compact)
+        }
+        if compact.hasPrefix("layer:") {
+            let name = try layerName(String(text.drop { $0 != ":" }.dropFirst()))
+            return (.layer(name), "layer:" + name)
         }
         if compact.hasPrefix("stick:"), compact.contains(",") {
             let names = compact.dropFirst("stick:".count).uppercased().split(
@@ -91,9 +109,9 @@ package enum Action: Equatable, Sendable {
     /// How a page draws and steers it. A frame's axes drive every kind but a button.
     package var kind: Kind {
         switch self {
-        case .nothing, .chord, .scroll, .recentre, .clutch, .command: .button
+        case .nothing, .chord, .scroll, .recentre, .clutch, .command, .gyro, .layer, .several: .button
         case .touchpad: .touchpad
-        case .directions, .stick: .stick
+        case .directions, .stick, .mouseStick, .flickStick: .stick
         case .dpad: .dpad
         case .trigger: .trigger
         }
@@ -103,6 +121,8 @@ package enum Action: Equatable, Sendable {
     package var runsCommand: Bool {
         switch self {
         case .command: true
+        case .several(let parts): parts.contains(where: \.runsCommand)
+        case .mouseStick, .flickStick, .gyro, .layer: false
         case .nothing, .chord, .scroll, .recentre, .clutch, .touchpad, .directions, .dpad, .stick, .trigger:
             false
         }
@@ -111,6 +131,8 @@ package enum Action: Equatable, Sendable {
     var needsGamepad: Bool {
         switch self {
         case .stick, .trigger: true
+        case .several(let parts): parts.contains(where: \.needsGamepad)
+        case .mouseStick, .flickStick, .gyro, .layer: false
         case .chord(let keys), .directions(let keys), .dpad(let keys):
             keys.contains { $0.kind == .gamepadButton }
         case .nothing, .scroll, .recentre, .clutch, .command, .touchpad: false

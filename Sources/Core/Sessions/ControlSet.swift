@@ -1,11 +1,13 @@
 /// A set of controls that needs no allocation.
 struct ControlSet: Equatable, Sendable {
-    private var words = SIMD4<UInt64>.zero
+    private(set) var words = SIMD4<UInt64>.zero
 
     subscript(control: UInt8) -> Bool {
         get { words[Int(control / 64)] >> (control % 64) & 1 == 1 }
         set { if newValue != self[control] { words[Int(control / 64)] ^= 1 << (control % 64) } }
     }
+
+    var isEmpty: Bool { words == .zero }
 
     func subtracting(_ other: ControlSet) -> ControlSet { ControlSet(words: words & ~other.words) }
 

@@ -24,7 +24,7 @@ package struct KeyCode: Hashable, Sendable, CustomStringConvertible {
     package var kind: Kind? {
         switch Int32(raw) {
         case KEY_ESC...KEY_MICMUTE: .key
-        case BTN_LEFT...BTN_MIDDLE: .mouseButton
+        case BTN_LEFT...BTN_EXTRA: .mouseButton
         case BTN_C, BTN_Z: nil
         case BTN_SOUTH...BTN_THUMBR, BTN_DPAD_UP...BTN_DPAD_RIGHT: .gamepadButton
         default: nil

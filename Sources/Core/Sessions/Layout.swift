@@ -10,7 +10,11 @@ package final class Layout: Sendable {
     package let profile: Profile
     /// Frames name it, so that a press made on another layout hits nothing. Never 0.
     package let revision: UInt32
+    /// Each control's own, and then each `touch`, which frames number as one more control.
     let actions: [Action]
+    let bindings: BindingTable
+    let hasBoundAnalogues: Bool
+    let shakeControl: UInt8?
     /// The controls that axes drive, in order.
     let analogueControls: [UInt8]
     package let needsGamepad: Bool
@@ -19,11 +23,16 @@ package final class Layout: Sendable {
     package init(_ profile: Profile, revision: UInt32) {
         self.profile = profile
         self.revision = revision
-        let actions = profile.controls.map(\.action)
+        let actions = profile.controls.map(\.action) + profile.controls.compactMap(\.bindings.touch?.action)
+        let bindings = BindingTable(profile.controls)
+        self.bindings = bindings
+        shakeControl = profile.controls.firstIndex(where: \.bindings.takesShake).map(UInt8.init)
         self.actions = actions
         analogueControls = actions.indices.filter { actions[$0].kind != .button }.prefix(Frame.axisLimit).map(
             UInt8.init)
-        needsGamepad = profile.tuning.drivesStick || actions.contains(where: \.needsGamepad)
+        hasBoundAnalogues = analogueControls.contains { bindings.bound[$0] }
+        let everyAction = profile.controls.flatMap(\.bindings.all).map(\.action)
+        needsGamepad = profile.tuning.drivesStick || everyAction.contains(where: \.needsGamepad)
         classicControls = ClassicButton.allCases.map { button in
             profile.controls.firstIndex { $0.id.uppercased() == String(button.letter) }.map(UInt8.init)
         }

@@ -6,9 +6,12 @@ package struct OutputState: Sendable {
     /// A fresh press of a control that runs a command.
     package struct CommandPress: Sendable {
         package let command: String
-        package let control: Profile.Control
+        package let arguments: JSONValue?
+        /// Its id, and what the binding is called.
+        package let control: String
+        package let label: String
         package let sender: Sender
-        /// When the finger came down, or a little before.
+        /// When the finger came down or completed its press, or a little before.
         package let time: Seconds
     }
 

@@ -6,11 +6,7 @@ package struct Profile: Equatable, Sendable {
     package struct Control: Equatable, Sendable {
         package var id: String
         package var label: String
-        package let action: Action
-        /// The action, as `Action.read` spells it.
-        package let spelling: String
-        /// For a command.
-        package var arguments: JSONValue?
+        package var bindings: Bindings
         package var area: Area
         /// Set exactly if the profile has a sideways grid.
         package var sideways: Area?
@@ -22,12 +18,16 @@ package struct Profile: Equatable, Sendable {
         ) {
             self.id = id
             self.label = label
-            (action, spelling) = read
+            bindings = Bindings(Assignment(Binding(read)))
             self.area = area
             self.sideways = sideways
             self.look = look
-            self.arguments = arguments
+            bindings.base.main.arguments = arguments
         }
+
+        /// What it does outside any layer, which decides its kind.
+        package var action: Action { bindings.base.main.action }
+        package var spelling: String { bindings.base.main.spelling }
     }
 
     /// How a page draws a control. What is nil follows from the action.

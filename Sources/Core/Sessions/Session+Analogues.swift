@@ -25,8 +25,9 @@ extension Session {
                     given = SIMD2(axis.x, axis.y)
                 }
             }
-            let position = SIMD2<Int32>(truncatingIfNeeded: given ?? .zero)
-            switch layout.actions[Int(control)] {
+            var position = SIMD2<Int32>(truncatingIfNeeded: given ?? .zero)
+            if layout.bindings.bound[control] { position = shape(slot, position, &output) }
+            switch action(inSlot: slot) {
             case .directions(let keys), .dpad(let keys):
                 point(slot, to: position, keys: keys, &output)
             case .stick(let side):
@@ -38,22 +39,30 @@ extension Session {
                 if let given { slide(slot, to: given, &output) }
             case .nothing, .chord, .scroll, .recentre, .clutch, .command:
                 break
+            case .mouseStick, .flickStick, .gyro, .layer, .several:
+                break
             }
         }
+        if layout.hasBoundAnalogues { steerMouse(&output) }
         guard hasGamepad else { return }
         output.changeGamepad(atSeat: seat) { $0.touch.lowHalf = touch.lowHalf }
         pullTriggers(as: touch, &output)
     }
 
     mutating func releaseAnalogues(_ output: inout OutputState) {
-        for (slot, control) in layout.analogueControls.enumerated() {
-            switch layout.actions[Int(control)] {
-            case .directions(let keys), .dpad(let keys): point(slot, to: .zero, keys: keys, &output)
-            case .nothing, .chord, .scroll, .recentre, .clutch, .command, .touchpad, .stick, .trigger: break
-            }
-        }
+        for slot in layout.analogueControls.indices { rest(slot, &output) }
         pullTriggers(as: .zero, &output)
         analogues = AnalogueStates()
+        sticks = StickStates(for: layout)
+    }
+
+    /// Lets go of the keys that an analogue control holds.
+    mutating func rest(_ slot: Int, _ output: inout OutputState) {
+        switch action(inSlot: slot) {
+        case .directions(let keys), .dpad(let keys): point(slot, to: .zero, keys: keys, &output)
+        case .nothing, .chord, .scroll, .recentre, .clutch, .command, .touchpad, .stick, .trigger: break
+        case .mouseStick, .flickStick, .gyro, .layer, .several: break
+        }
     }
 
     /// Unlike sticks they are tapped, so they wait their turn among the edges.

@@ -12,12 +12,22 @@ extension Session {
         if !layout.analogueControls.isEmpty { moveAnalogues(as: received, &output) }
         if received.edgeCount > 0 { takeEdges(of: received, &stream, &output) }
         hold(exactly: received, &stream, &output)
+        if let control = layout.shakeControl { tap(control, ifShakenIn: frame, &output) }
+        if bindings.awaitsFrame { followUp(on: received, &output) }
 
         stream.isStarted = true
         stream.pictureRotation = frame.pictureRotation
         stream.recentreCount = frame.recentreCount
         stream.roundTrip = frame.roundTrip
         self.stream = stream
+    }
+
+    /// Decides the presses that waited for a frame, and brings held sticks into a new layer at once.
+    @inline(never)
+    private mutating func followUp(on received: ReceivedFrame, _ output: inout OutputState) {
+        decidePresses(isDated: received.frame.date != nil, &output)
+        if layout.hasBoundAnalogues { moveAnalogues(as: received, &output) }
+        bindings.awaitsFrame = !bindings.undecided.isEmpty
     }
 
     mutating func follow(_ frame: Frame, _ output: inout OutputState) {

@@ -1,5 +1,4 @@
 import Basics
-import CEvdev
 import Motion
 import Wire
 
@@ -11,9 +10,9 @@ package struct Session: Sendable {
     package private(set) var packets: RateMeter
     /// When the last packet arrived, and when the newest was made.
     private(set) var lastHeard: Seconds
-    private var lastMade: Seconds
+    private(set) var lastMade: Seconds
     /// An edge is repeated until it is taken, so all that is sure is that it followed the last frame without it.
-    private var pressedAfter: Seconds
+    private(set) var pressedAfter: Seconds
     private let timeout: Seconds
     package internal(set) var attitude: Attitude?
     package private(set) var layout: Layout
@@ -21,7 +20,7 @@ package struct Session: Sendable {
     var seat: Int
     /// Whether a game or an emulator reads its seat.
     var hasGamepad = false
-    var clutches = 0
+    var clutches: Int
     private(set) var held = ControlSet()
     /// Nil for a classic session.
     var stream: FrameStream?
@@ -30,6 +29,8 @@ package struct Session: Sendable {
     /// The first corner of a calibration.
     var markedCorner: Attitude?
     var motion = MotionState()
+    var bindings: BindingStates
+    var sticks: StickStates
 
     init(
         id: Int, seat: Int, sender: Sender, layout: Layout, settings: MotionSettings, stream: FrameStream?,
@@ -40,6 +41,8 @@ package struct Session: Sendable {
         self.sender = sender
         self.layout = layout
         self.stream = stream
+        (bindings, sticks) = (BindingStates(for: layout.bindings), StickStates(for: layout))
+        clutches = layout.bindings.waitsForGyro ? 1 : 0
         packets = RateMeter(since: now)
         (lastHeard, lastMade, pressedAfter) = (now, now, now)
         timeout = stream == nil ? ClassicPacket.timeout : Frame.timeout
@@ -53,7 +56,7 @@ package struct Session: Sendable {
         stream.flatMap { $0.roundTrip == 0 ? nil : Seconds($0.roundTrip) / 1e4 }
     }
     package var heldControls: [Profile.Control] {
-        (0...UInt8.max).filter { held[$0] }.map { layout.profile.controls[Int($0)] }
+        layout.profile.controls.enumerated().filter { held[UInt8($0.offset)] }.map(\.element)
     }
     /// The player's number, from 1 to `SessionTable.limit`.
     package var player: UInt8 { UInt8(seat + 1) }
@@ -76,46 +79,32 @@ package struct Session: Sendable {
     mutating func set(_ control: UInt8, down: Bool, isFresh: Bool = true, _ output: inout OutputState) {
         guard held[control] != down else { return }
         held[control] = down
-        switch layout.actions[Int(control)] {
-        case .chord(let keys):
-            for step in keys.indices { set(keys[down ? step : keys.count - 1 - step], down: down, &output) }
-        case .touchpad:
-            set(KeyCode(BTN_LEFT), down: down, &output)
-        case .trigger(let side):
-            set(KeyCode(side == .left ? BTN_TL2 : BTN_TR2), down: down, &output)
-        case .clutch:
-            clutches += down ? 1 : -1
-            if down { settle(&output) }
-        case .scroll(let dx, let dy):
-            if down, isFresh { output.add(.scroll(dx: dx, dy: dy), seat: seat, at: lastHeard) }
-        case .recentre:
-            if down, isFresh { recentre() }
-        case .command(let name):
-            guard down, isFresh else { return }
-            let pressed = layout.profile.controls[Int(control)]
-            output.commandPresses.append(
-                OutputState.CommandPress(command: name, control: pressed, sender: sender, time: pressedAfter))
-        case .nothing, .directions, .dpad, .stick:
-            break
+        if !layout.bindings.bound[control] {
+            perform(layout.actions[Int(control)], down: down, isFresh: isFresh, &output)
+        } else if down {
+            press(control, isFresh: isFresh, &output)
+        } else {
+            lift(control, isFresh: isFresh, &output)
         }
     }
 
     mutating func set(_ key: KeyCode, down: Bool, _ output: inout OutputState) {
         steadyCursor(for: key, down: down, &output)
-        output.add(.key(key, isDown: down, mode: injector.settings.mode), seat: seat, at: lastHeard)
+        output.add(.key(key, isDown: down, mode: injector.settings.mode), seat: seat, at: now)
     }
 
     mutating func release(_ controls: ControlSet, _ output: inout OutputState) {
         var rest = controls
-        while let control = rest.popFirst() { set(control, down: false, &output) }
+        while let control = rest.popFirst() { set(control, down: false, isFresh: false, &output) }
     }
 
     /// Lifts every key and button, and lets every axis go. Nothing is left waiting.
     mutating func releaseEverything(_ output: inout OutputState) {
         settle(&output)
         release(held, &output)
+        endBindings(&output)
         releaseAnalogues(&output)
-        output.reportWaitingEdges(seat: seat, at: lastHeard, atOnce: true)
+        output.reportWaitingEdges(seat: seat, at: now, atOnce: true)
         output.changeGamepad(atSeat: seat) { ($0.touch, $0.tilt) = (.zero, .zero) }
     }
 
@@ -123,11 +112,15 @@ package struct Session: Sendable {
         releaseEverything(&output)
         stream?.ignoreWhatIsHeld()
         layout = new
+        (bindings, sticks) = (BindingStates(for: new.bindings), StickStates(for: new))
+        clutches = new.bindings.waitsForGyro ? 1 : 0
     }
 
     /// Reports the edges that are due, and returns the motion that is.
     mutating func advance(to now: Seconds, _ output: inout OutputState) -> Movement? {
         output.reportWaitingEdges(seat: seat, at: now)
+        if bindings.deadline < .infinity { advanceBindings(to: now, &output) }
+        if sticks.mouse.deadline < .infinity { moveMouse(at: now, &output) }
         return advanceMotion(to: now, &output)
     }
 }

@@ -96,6 +96,7 @@ extension SessionTable {
         acknowledgement.edgesTaken = all[index].stream?.edgesTaken ?? 0
         acknowledgement.player = all[index].player
         acknowledgement.gamepad = all[index].gamepad ?? 0
+        acknowledgement.switches = all[index].bindings.switches
         return FrameOutcome(acknowledgement: acknowledgement, drop: drop)
     }
 }

@@ -3,7 +3,7 @@ import Basics
 /// The host's answer to a frame. It leaves after the frame's events are written.
 package struct Acknowledgement: Equatable, Sendable {
     /// With every record.
-    package static let size = 31 + DualSenseStatus.recordSize
+    package static let size = 31 + DualSenseStatus.recordSize + Switches.recordSize
     private static let type: UInt8 = 2
 
     package enum Status: UInt8, Sendable {
@@ -30,6 +30,7 @@ package struct Acknowledgement: Equatable, Sendable {
     /// The player's number. Nil without a session, and from a host that does not tell.
     package var player: UInt8?
     package var dualSense: DualSenseStatus?
+    package var switches: Switches?
 
     package init(_ status: Status, answering frame: Frame, revision: UInt32) {
         self.status = status
@@ -59,6 +60,7 @@ package struct Acknowledgement: Equatable, Sendable {
         if reader.remaining >= 1 { player = try reader.read(UInt8.self) }
         let records = Records(bytes: try reader.slice(reader.remaining))
         dualSense = DualSenseStatus(in: records)
+        switches = Switches(in: records)
     }
 
     /// Needs room for `size` bytes, and returns how many it has filled.
@@ -74,6 +76,7 @@ package struct Acknowledgement: Equatable, Sendable {
         bytes[30] = player
         var end = 31
         if let dualSense { end = dualSense.encode(into: bytes, at: end) }
+        if let switches { end = switches.encode(into: bytes, at: end) }
         return end
     }
 }

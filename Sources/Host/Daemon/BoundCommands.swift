@@ -29,7 +29,7 @@ final class BoundCommands {
         }
         let caller = Caller(device.id, rights: device.rights, givenAt: press.time)
         quota.run(for: device.id) { [router] in
-            let json = Array((press.control.arguments?.json ?? "").utf8)
+            let json = Array((press.arguments?.json ?? "").utf8)
             return try router.call(press.command, json: json, from: caller, at: uptime()).get()
         } finish: { [self] in
             report($0, of: press, to: device.id)
@@ -40,8 +40,8 @@ final class BoundCommands {
         _ outcome: Result<[UInt8], Failure>, of press: OutputState.CommandPress, to device: CallerID
     ) {
         if case .failure(let failure) = outcome { complain(of: press, "failed: \(failure)") }
-        let mayQuote = press.control.arguments == nil || devices.device(device)?.rights.allow(.admin) == true
-        let control = [("control", press.control.id), ("label", press.control.label)]
+        let mayQuote = press.arguments == nil || devices.device(device)?.rights.allow(.admin) == true
+        let control = [("control", press.control), ("label", press.label)]
         let json = JSON.object(
             control.map { ($0, Array(JSONValue.text($1).json.utf8)) },
             outcome: mayQuote ? outcome : outcome.withoutArguments(of: press.command))
@@ -50,6 +50,6 @@ final class BoundCommands {
 
     private func complain(of press: OutputState.CommandPress, _ problem: String) {
         guard complaints.admits(at: uptime()) else { return }
-        host.log.write("Control \(press.control.id.quoted), pressed at \(press.sender.endpoint), \(problem)")
+        host.log.write("Control \(press.control.quoted), pressed at \(press.sender.endpoint), \(problem)")
     }
 }

@@ -56,6 +56,7 @@ extension Profile {
         let drafts = try Self.drafts(
             in: top.required("controls", among: fields), grid: stated, sidewaysGrid: statedSideways)
         controls = drafts.map(\.control)
+        try checkBindings()
         let grid = try Grid(drafts.map(\.place), stated: stated)
         (columns, rows) = (grid.size.columns, grid.size.rows)
         for (index, area) in grid.areas.enumerated() { controls[index].area = area }
@@ -77,8 +78,8 @@ extension Profile {
         return file
     }
 
-    var holdsCommand: Bool { controls.contains(where: \.action.runsCommand) }
-    var holdsArguments: Bool { controls.contains { $0.arguments != nil } }
+    var holdsCommand: Bool { controls.contains(where: \.bindings.runsCommand) }
+    var holdsArguments: Bool { controls.flatMap(\.bindings.all).contains { $0.arguments != nil } }
 
     private func checkMotion() throws(Failure) {
         let problems = [

@@ -27,7 +27,7 @@ extension Profile {
     fileprivate var heading: Members {
         let rest: Members =
             [("name", .text(name))] + Self.cells(of: GridSize(columns: columns, rows: rows))
-            + Self.present([("sideways", sideways.map { object(Self.cells(of: $0)) })])
+            + present([("sideways", sideways.map { object(Self.cells(of: $0)) })])
         let isOld = Version1.holds(heading: rest, motion: motion, controls: controls.lazy.map(Self.members))
         return [("version", .number(isOld ? 1 : 2))] + rest
     }
@@ -39,7 +39,7 @@ extension Profile {
 
     fileprivate static func members(of control: Control) -> Members {
         let texts: Members = [
-            ("id", .text(control.id)), ("label", .text(control.label)), ("action", .text(control.spelling)),
+            ("id", .text(control.id)), ("label", .text(control.label)),
         ]
         let rest = present([
             ("sideways", control.sideways.map { object(cells(of: $0)) }),
@@ -47,7 +47,7 @@ extension Profile {
             ("shape", control.look.shape.map { .text($0.rawValue) }),
             ("icon", control.look.icon.map(JSONValue.text)),
         ])
-        return texts + present([("arguments", control.arguments)]) + cells(of: control.area) + rest
+        return texts + control.bindings.members + cells(of: control.area) + rest
     }
 
     private static func cells(of area: Area) -> Members {
@@ -57,13 +57,13 @@ extension Profile {
     private static func cells(of size: GridSize) -> Members {
         [("columns", .number(Double(size.columns))), ("rows", .number(Double(size.rows)))]
     }
-
-    private static func present(_ members: [(key: String, value: JSONValue?)]) -> Members {
-        members.compactMap { key, value in value.map { (key, $0) } }
-    }
 }
 
-private func object(_ members: Members) -> JSONValue { .object(Dictionary(uniqueKeysWithValues: members)) }
+func present(_ members: [(key: String, value: JSONValue?)]) -> Members {
+    members.compactMap { key, value in value.map { (key, $0) } }
+}
+
+func object(_ members: Members) -> JSONValue { .object(Dictionary(uniqueKeysWithValues: members)) }
 
 /// A sideways grid or place has its fields in the order of the upright one's.
 private func written(_ members: Members) -> [String] {
@@ -94,7 +94,9 @@ extension Layout {
         var profile = profile
         let hides = !rights.allow(.admin) && profile.holdsArguments
         if hides {
-            for index in profile.controls.indices { profile.controls[index].arguments = nil }
+            for index in profile.controls.indices {
+                profile.controls[index].bindings = profile.controls[index].bindings.withoutArguments
+            }
         }
         let controls = profile.controls.map {
             Profile.members(of: $0) + [("kind", .text($0.action.kind.rawValue))]

@@ -110,20 +110,18 @@ extension ProfileSet {
 
 extension Profile {
     /// An editor without `admin` is shown no arguments, so its commands get theirs back. It may move, resize and
-    /// remove them. Under another label or icon, one could pass for something else.
+    /// remove them. Under another label or icon, or pressed in another way, one could pass for something else.
     fileprivate func keepingCommands(of original: Profile) throws(Failure) -> Profile {
         var result = self
-        for (index, control) in controls.enumerated() where control.action.runsCommand {
+        for (index, control) in controls.enumerated() where control.bindings.runsCommand {
             guard let known = original.controls.first(where: { $0.id == control.id }),
-                (known.label, known.look.icon, known.action) == (
-                    control.label, control.look.icon, control.action
-                ),
-                control.arguments == nil
+                (known.label, known.look.icon) == (control.label, control.look.icon),
+                known.bindings.withoutArguments == control.bindings
             else {
                 throw Failure(
                     .forbidden, "Adding or changing a control that runs a command needs the admin right.")
             }
-            result.controls[index].arguments = known.arguments
+            result.controls[index].bindings = known.bindings
         }
         return result
     }

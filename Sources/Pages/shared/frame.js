@@ -40,6 +40,7 @@
  * @property {number} [time] When it left, in milliseconds of the host's clock.
  * @property {number} [player] The player's number.
  * @property {DualSenseStatus} [dualSense] If the profile asks for that gamepad.
+ * @property {number[]} [switches] The record that tells the active layers and what is toggled on.
  *
  * @typedef {{obstacle: number, light: number[], playerLights: number}} DualSenseStatus
  */
@@ -51,7 +52,7 @@ export const RecordType = { battery: 1, touches: 2 };
 const VERSION = 1;
 const Type = { input: 1, ack: 2 };
 const Flag = { attitude: 1, rates: 2, acceleration: 4, goodbye: 8, dated: 16, records: 32, needsNoAnswer: 128 };
-const AckRecord = { dualSense: 1 };
+const AckRecord = { dualSense: 1, switches: 2 };
 const DATE_MARK = 255;
 const FIXED_SIZE = 102;
 const ACK_SIZE = 26;
@@ -131,6 +132,7 @@ export function decodeAck(buffer) {
   if (view.byteLength < ACK_SIZE || view.getUint8(0) !== VERSION || view.getUint8(1) !== Type.ack) return null;
   if (view.getUint8(2) > Status.full) return null;
   const pad = recordIn(buffer, AckRecord.dualSense, 5);
+  const switches = recordIn(buffer, AckRecord.switches, 36);
   return {
     status: view.getUint8(2),
     gamepad: view.getUint8(3),
@@ -144,5 +146,6 @@ export function decodeAck(buffer) {
     ...(view.byteLength >= ACK_SIZE + 4 && { time: view.getUint32(ACK_SIZE, true) }),
     ...(view.byteLength >= ACK_SIZE + 5 && { player: view.getUint8(ACK_SIZE + 4) }),
     ...(pad && { dualSense: { obstacle: pad[0], light: pad.slice(1, 4), playerLights: pad[4] } }),
+    ...(switches && { switches }),
   };
 }

@@ -1,6 +1,7 @@
 """Counts what the release binary does for each packet, with Benchmarks/Embedded/counter.c preloaded."""
 
 import hashlib
+import json
 import math
 import os
 import select
@@ -14,10 +15,12 @@ from channel import Channel
 from classic import BUTTON, IDS, PING, Remote, button, packet, rotation
 from events import Events
 from frames import attitude
+from profiles import control, profile
 from programs import PATIENCE, ROOT, preloadable, wait_for
 from web import BINARY, Browser, Player, packed
 
 PACKETS = 320
+KEY_L = 38
 JUNK = [b"", bytes(24), bytes(1400), packet(9), packet(BUTTON, b"\x0a"), rotation(math.nan), rotation(1e300)]
 
 CONTROL = """
@@ -286,3 +289,30 @@ def test_motion_between_samples_allocates_nothing(user, counter, tmp_path, mode)
 
     wait_for(cost_of_a_sample, "a sample without a heartbeat")
     assert wait_for(cost_of_a_sample, "a sample without a heartbeat").own == 0
+
+
+def test_bindings_allocate_nothing(user, counter, tmp_path):
+    bindings = [
+        {"action": "layer:a-long-name-for-one+KEY_B", "toggle": True},
+        {"action": "BTN_SIDE+scroll:up+gyro", "turbo": 12},
+        {"action": "KEY_A", "longPress": {"action": "KEY_L", "ms": 150}, "doubleTap": "KEY_D"},
+        {"action": "stick:mouse", "layers": {"a-long-name-for-one": "stick:flick"}},
+    ]
+    controls = [control(0, id=letter, **each) for letter, each in zip("ABCD", bindings, strict=True)]
+    user.run("profile", "import", "-", input=json.dumps(profile(controls=controls)), check=True)
+    host = CountedHost(user, counter, tmp_path, "--profile", "mine")
+    page, events = Page(user, host), Events(host.output)
+
+    def cost_of_a_round():
+        texts, before = page.texts, host.counts()
+        events.clear()
+        page.player.send(("A", 1), ("A", 0), *[("C", 1), ("C", 0)] * 2, ("B", 1), ("C", 1))
+        wait_for(lambda: page.player.send(axes={3: (30000, 0)}) and KEY_L in events.held, "the long press")
+        page.player.send(("B", 0), ("C", 0))
+        wait_for(lambda: KEY_L not in events.held, "its release")
+        cost = host.counts().since(before)
+        page.player.send()
+        return page.texts == texts and cost
+
+    wait_for(cost_of_a_round, "a round without a heartbeat")
+    assert [wait_for(cost_of_a_round, "a round without a heartbeat").own for _ in range(2)] == [0, 0]

@@ -33,6 +33,13 @@ extension Subject {
         {"id":"B","label":"","action":"none","sideways":{"x":1,"y":0,"width":2,"height":3}}]}
         """##,
         #"""
+        {"version":2,"name":"b","controls":[{"id":"a","label":"","action":"layer:x+KEY_A","toggle":true,"turbo":9},
+        {"id":"b","label":"","action":"BTN_SIDE+gyro","longPress":{"action":"scroll:up","ms":150},"shake":true,
+        "doubleTap":"KEY_B","layers":{"x":{"action":"BTN_A","label":"A"}},"pad":"rt"},
+        {"id":"c","label":"","action":"stick:mouse","speed":50,"curve":5,"deadZone":0,"touch":"clutch",
+        "layers":{"x":"stick:flick"}}]}
+        """#,
+        #"""
         {"version":1,"name":"g","motion":{"mode":"gyro","gyroSensitivity":50,"countsPerTurn":1e6,
         "gyroAcceleration":10,"gyroAccelerationFrom":5,"gyroAccelerationTo":5,"gyroSmoothing":0,
         "tiltStick":"left","tiltRange":5,"tiltDeadZone":4,"tiltVertical":false},

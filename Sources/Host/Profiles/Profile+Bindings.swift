@@ -1,0 +1,47 @@
+import Basics
+import Sessions
+
+/// The rules for bindings that take more than one control to check.
+extension Profile {
+    func checkBindings() throws(Failure) {
+        // A frame numbers each touch as one more control.
+        guard controls.count + controls.count(where: { $0.bindings.touch != nil }) <= Self.controlLimit else {
+            throw Failure(
+                .badArguments,
+                "controls: each touch counts as one more, and the limit is \(Self.controlLimit).")
+        }
+        let shaken = controls.indices.filter { controls[$0].bindings.takesShake }
+        guard shaken.count <= 1 else {
+            throw refusal(shaken[1], "the shake is taken by controls[\(shaken[0])].")
+        }
+        try checkLayers()
+    }
+
+    private func checkLayers() throws(Failure) {
+        let changed = Set(controls.flatMap(\.bindings.layers.keys))
+        guard changed.count <= Bindings.layerLimit else {
+            throw Failure(
+                .badArguments,
+                "controls: there are \(changed.count) layers, and the limit is \(Bindings.layerLimit).")
+        }
+        for name in changed.sorted() {
+            let reachable = controls.flatMap { control in
+                (control.bindings.layers[name] ?? control.bindings.base).all
+                    + [control.bindings.touch].compactMap { $0 }
+            }
+            let exits = Set(reachable.compactMap(\.toggleName))
+            func isTrap(_ binding: Binding) -> Bool {
+                binding.action.parts.contains(.layer(name)) && binding.toggleName.map(exits.contains) == false
+            }
+            guard let index = controls.firstIndex(where: { $0.bindings.all.contains(where: isTrap) }) else {
+                continue
+            }
+            throw refusal(
+                index, "the layer \(name.quoted) replaces its own toggle, so it could never be left.")
+        }
+    }
+
+    private func refusal(_ control: Int, _ problem: String) -> Failure {
+        Failure(.badArguments, "controls[\(control)]: \(problem)")
+    }
+}
