@@ -49,18 +49,26 @@ FILE_NAMED("garage/taps.js")
 #embed "../../Sources/Pages/garage/taps.js"
 FILE_NAMED("garage/trigger.js")
 #embed "../../Sources/Pages/garage/trigger.js"
+FILE_NAMED("phone/accidents.js")
+#embed "../../Sources/Pages/phone/accidents.js"
 FILE_NAMED("phone/calibration.js")
 #embed "../../Sources/Pages/phone/calibration.js"
+FILE_NAMED("phone/chooser.js")
+#embed "../../Sources/Pages/phone/chooser.js"
 FILE_NAMED("phone/fingers.js")
 #embed "../../Sources/Pages/phone/fingers.js"
 FILE_NAMED("phone/index.html")
 #embed "../../Sources/Pages/phone/index.html"
 FILE_NAMED("phone/motion.js")
 #embed "../../Sources/Pages/phone/motion.js"
+FILE_NAMED("phone/owner.js")
+#embed "../../Sources/Pages/phone/owner.js"
 FILE_NAMED("phone/phone.css")
 #embed "../../Sources/Pages/phone/phone.css"
 FILE_NAMED("phone/phone.js")
 #embed "../../Sources/Pages/phone/phone.js"
+FILE_NAMED("phone/play.css")
+#embed "../../Sources/Pages/phone/play.css"
 FILE_NAMED("phone/play.js")
 #embed "../../Sources/Pages/phone/play.js"
 FILE_NAMED("phone/player.js")
@@ -71,6 +79,14 @@ FILE_NAMED("phone/rumble.js")
 #embed "../../Sources/Pages/phone/rumble.js"
 FILE_NAMED("phone/sensors.js")
 #embed "../../Sources/Pages/phone/sensors.js"
+FILE_NAMED("phone/settings.js")
+#embed "../../Sources/Pages/phone/settings.js"
+FILE_NAMED("phone/stage.js")
+#embed "../../Sources/Pages/phone/stage.js"
+FILE_NAMED("phone/surface.js")
+#embed "../../Sources/Pages/phone/surface.js"
+FILE_NAMED("phone/touchpad.js")
+#embed "../../Sources/Pages/phone/touchpad.js"
 FILE_NAMED("phone/wake-lock.js")
 #embed "../../Sources/Pages/phone/wake-lock.js"
 FILE_NAMED("services/services-audio.js")
@@ -113,6 +129,10 @@ FILE_NAMED("shared/icon.png")
 #embed "../../Sources/Pages/shared/icon.png"
 FILE_NAMED("shared/icon.svg")
 #embed "../../Sources/Pages/shared/icon.svg"
+FILE_NAMED("shared/icons.js")
+#embed "../../Sources/Pages/shared/icons.js"
+FILE_NAMED("shared/layout.js")
+#embed "../../Sources/Pages/shared/layout.js"
 FILE_NAMED("shared/lost-host.js")
 #embed "../../Sources/Pages/shared/lost-host.js"
 FILE_NAMED("shared/manifest.webmanifest")

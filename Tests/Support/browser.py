@@ -7,7 +7,7 @@ import subprocess
 
 from playwright.sync_api import expect, sync_playwright
 
-from programs import PATIENCE
+from programs import PATIENCE, wait_for
 
 CHROMIUM = "/usr/bin/chromium"
 PORTRAIT, LANDSCAPE, DESKTOP = (390, 760), (760, 390), (1366, 800)
@@ -134,8 +134,11 @@ class Phone(Window):
             self._set_attitude(0, 0, 0)
         return self
 
-    def start(self):
-        self.button("Start").tap()
+    def start(self, choice=None):
+        """`choice` is one of the pictures that are offered while the host has chosen no profile."""
+        if choice:
+            self.page.get_by_role("radio", name=choice).tap()
+        self.page.locator("#start").tap()
         expect(self.page.locator("#start")).to_be_hidden()
         self.expect_state("Connected")
         return self
@@ -143,9 +146,43 @@ class Phone(Window):
     def expect_path(self, transport):
         expect(self.page.locator("#path")).to_have_attribute("data-transport", transport)
 
+    def open_settings(self):
+        """The page ignores the button just after a control was touched, so this taps until it opens."""
+        sheet = self.page.locator("#settings")
+        wait_for(lambda: sheet.is_visible() or self.page.locator("#open-settings").tap(), "the settings")
+        return self
+
+    def close_settings(self):
+        self.button("Resume").tap()
+        return self
+
     def set_mode(self, name):
-        self.button(name).tap()
-        expect(self.button(name)).to_have_attribute("aria-pressed", "true")
+        mode = self.open_settings().page.locator("#modes").get_by_role("button", name=name)
+        mode.tap()
+        expect(mode).to_have_attribute("aria-pressed", "true")
+        self.close_settings()
+
+    def choose(self, profile):
+        """Gives the phone a profile of its own, or for "" the host's. The page draws it a moment later."""
+        with self.page.expect_response("**/call?cmd=profile.choose"):
+            self.open_settings().field("Profile").select_option(profile)
+        return self.close_settings()
+
+    def rename(self, name):
+        self.open_settings().field("Device name").fill(name)
+        self.field("Device name").press("Enter")
+        return self.close_settings()
+
+    @property
+    def page_turns(self):
+        """How many quarter turns clockwise the page has turned itself."""
+        return int(self.page.locator("body").get_attribute("data-turn"))
+
+    def on_screen(self, dx, dy):
+        """Takes a step in the picture, which the page may have turned."""
+        for _ in range(self.page_turns):
+            dx, dy = -dy, dx
+        return dx, dy
 
     def brightness(self, letter):
         """Of a control's face as it is on the screen, from 0 to 255."""
@@ -159,8 +196,10 @@ class Phone(Window):
         self.touch(self.control(letter), finger)
 
     def touch(self, target, finger, at=(0.5, 0.5)):
-        """`at` is in fractions of the target's width and height."""
+        """`at` is in fractions of the target's width and height, as the picture has them."""
         box = target.bounding_box()
+        if at != (0.5, 0.5):
+            at = [0.5 + part for part in self.on_screen(at[0] - 0.5, at[1] - 0.5)]
         self.fingers[finger] = {
             "id": finger,
             "x": box["x"] + box["width"] * at[0],
@@ -169,6 +208,7 @@ class Phone(Window):
         self._touch_event("touchStart", self.fingers.values())
 
     def slide(self, finger, dx, dy):
+        dx, dy = self.on_screen(dx, dy)
         self.fingers[finger]["x"] += dx
         self.fingers[finger]["y"] += dy
         self._touch_event("touchMove", self.fingers.values())
@@ -206,10 +246,11 @@ class Phone(Window):
             self.devtools.send("Emulation.setSensorOverrideReadings", {"type": kind, "reading": {"xyz": xyz}})
         self.has_gyroscope = True
 
-    def rotate_picture(self):
-        """To landscape, with the casing's top on the left."""
-        metrics = {"width": LANDSCAPE[0], "height": LANDSCAPE[1], "deviceScaleFactor": 1, "mobile": True}
-        turned = {"screenOrientation": {"type": "landscapePrimary", "angle": 90}}
+    def rotate_picture(self, size=LANDSCAPE):
+        """The browser's own turn. In landscape the casing's top is on the left."""
+        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": True}
+        kind, angle = ("landscapePrimary", 90) if size[0] > size[1] else ("portraitPrimary", 0)
+        turned = {"screenOrientation": {"type": kind, "angle": angle}}
         self.devtools.send("Emulation.setDeviceMetricsOverride", metrics | turned)
 
     def _set_attitude(self, alpha, beta, gamma):

@@ -53,8 +53,14 @@ package struct Layouts: Sendable {
     package var chosen: [DeviceID: Layout]
     /// For a device that may use only a gamepad, in place of a profile that has none.
     package var forPads: Layout?
+    /// Whether someone chose the standard one, which a new phone then follows unasked.
+    package var isStandardChosen: Bool
 
-    package init(standard: Layout, chosen: [DeviceID: Layout] = [:], forPads: Layout? = nil) {
+    package init(
+        standard: Layout, chosen: [DeviceID: Layout] = [:], forPads: Layout? = nil,
+        isStandardChosen: Bool = false
+    ) {
+        self.isStandardChosen = isStandardChosen
         self.standard = standard
         self.chosen = chosen
         self.forPads = forPads

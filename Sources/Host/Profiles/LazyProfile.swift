@@ -21,7 +21,7 @@ final class LazyProfile: Sendable {
         known.update { $0 = layout }
     }
 
-    var isBuiltIn: Bool { Profile.builtIn.contains { $0.name == name } }
+    var isBuiltIn: Bool { ProfileSet.builtIn.contains { $0 === self } }
 
     /// Never waits, so it may be `Layout.unread`.
     var layoutSoFar: Layout? { known.update { $0 } }

@@ -86,7 +86,7 @@ extension Layout {
         self.init(profile, revision: max(checksum(file) ^ (profile.holdsArguments ? disguise : 0), 1))
     }
 
-    package var isBuiltIn: Bool { Profile.builtIn.contains { $0.name == profile.name } }
+    package var isBuiltIn: Bool { Profile.builtIn.contains(profile) }
 
     /// What commands and pages get: the file's fields, `revision`, `builtIn` and each control's `kind`.
     /// Arguments may hold secrets, so they are for admins, and others get `argumentsHidden`.

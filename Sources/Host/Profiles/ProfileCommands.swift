@@ -11,6 +11,7 @@ private struct Named: Decodable {
 private struct Choice: Decodable {
     let name: String?
     let device: String?
+    let fallback: Bool?
 }
 
 /// One entry in the result of `profile.list`.
@@ -140,7 +141,7 @@ extension ProfileLibrary {
             Command(
                 "profile.choose", right: .gamepad,
                 summary: "Give a device its own profile, or without a name the host's",
-                takes: ["[name]", "[device]"], worksOffline: .onOwnData
+                takes: ["[name]", "[device]", "[fallback]"], worksOffline: .onOwnData
             ) {
                 (given: Choice, caller) in
                 let library = try service()
@@ -150,12 +151,17 @@ extension ProfileLibrary {
                     throw Failure(.forbidden, "\(name.quoted) has no gamepad, so it needs the control right.")
                 }
                 let device = try library.device(named: given.device, by: caller)
+                let fallback = given.fallback == true ? ProfileSet.fallback : nil
+                guard fallback == nil || given.name == nil else {
+                    throw Failure(.badArguments, "Give either 'name' or 'fallback'.")
+                }
                 let layout = try library.change { profiles in
-                    profiles.choices[device] = try given.name.map(profiles.named)?.layout().profile.name
+                    profiles.choices[device] =
+                        try given.name.map(profiles.named)?.layout().profile.name ?? fallback
                     let layout = profiles.layout(for: device)
                     return caller.rights.isPadsOnly && !layout.needsGamepad ? ProfileSet.forPads : layout
                 }
-                let whose = given.name == nil ? ", as the host's," : ""
+                let whose = given.name == nil && fallback == nil ? ", as the host's," : ""
                 library.note(layout.profile.name, "chosen\(whose) for device \(device)", by: caller)
                 try forget(device, true, false)
                 return layout.json(for: caller.rights)

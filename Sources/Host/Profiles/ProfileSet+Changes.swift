@@ -52,7 +52,7 @@ extension ProfileSet {
         }
         let layout = try put(profile, owner: caller.guest)
         guard profile.name != name else { return layout }
-        if let device = caller.device, !caller.isAdmin || choices[device] != nil {
+        if let device = caller.device, !caller.isAdmin || layouts.chosen[device] != nil {
             choices[device] = profile.name
         } else if choiceForThisRun != nil {
             choiceForThisRun = profile.name

@@ -6,8 +6,11 @@ struct ProfileSet {
     /// The key of the host's own choice among the devices'.
     static let host = 0
     static let savedLimit = 500
+    /// A device's choice that means the host's profile, or `desktop` while the host has chosen none. No profile can
+    /// have this name.
+    static let fallback = ""
 
-    private static let builtIn = Profile.builtIn.map { LazyProfile($0.layout) }
+    static let builtIn = Profile.builtIn.map { LazyProfile($0.layout) }
 
     static let forPads = Profile.gamepad.layout
 
@@ -18,28 +21,39 @@ struct ProfileSet {
     /// Takes the place of the host's choice, and is never saved.
     var choiceForThisRun: String?
 
-    var all: [LazyProfile] { Self.builtIn + saved.values.sorted { $0.name < $1.name } }
+    var all: [LazyProfile] {
+        Self.builtIn.filter { find($0.name) === $0 } + saved.values.sorted { $0.name < $1.name }
+    }
 
-    var hosts: LazyProfile { (choiceForThisRun ?? choices[Self.host]).flatMap(find) ?? Self.builtIn[0] }
+    var hosts: LazyProfile { hostsChoice ?? Self.builtIn[0] }
+
+    private var hostsChoice: LazyProfile? { (choiceForThisRun ?? choices[Self.host]).flatMap(find) }
 
     /// It parses the host's alone. A device's may be `Layout.unread`.
     var layouts: Layouts {
-        let chosen = choices.filter { $0.key != Self.host }.compactMapValues { find($0)?.layoutSoFar }
-        return Layouts(standard: layout(for: nil), chosen: chosen, forPads: Self.forPads)
+        let chosen = choices.filter { $0.key != Self.host }.compactMapValues { meant(by: $0)?.layoutSoFar }
+        return Layouts(
+            standard: layout(for: nil), chosen: chosen, forPads: Self.forPads,
+            isStandardChosen: hostsChoice != nil)
     }
 
     /// What the device plays with, or for nil the host's. A damaged profile counts as not chosen.
     func layout(for device: DeviceID?) -> Layout {
         guard let device, device != Self.host else { return (try? hosts.layout()) ?? Profile.classic.layout }
-        return (try? choices[device].flatMap(find)?.layout()) ?? layout(for: nil)
+        return (try? choices[device].flatMap(meant)?.layout()) ?? layout(for: nil)
     }
 
-    /// Letter case does not tell names apart.
+    private func meant(by choice: String) -> LazyProfile? {
+        guard choice == Self.fallback else { return find(choice) }
+        return hostsChoice == nil ? Self.builtIn.first { $0.name == Profile.desktop.name } : nil
+    }
+
+    /// Letter case does not tell names apart. One that was saved before its name was built in keeps that name.
     func find(_ name: String) -> LazyProfile? {
         if let exact = saved[name] { return exact }
         let wanted = name.trimmed.lowercased()
         func matches(_ other: LazyProfile) -> Bool { other.name.lowercased() == wanted }
-        return Self.builtIn.first(where: matches) ?? saved.values.first(where: matches)
+        return saved.values.first(where: matches) ?? Self.builtIn.first(where: matches)
     }
 
     func named(_ name: String) throws(Failure) -> LazyProfile {

@@ -1,17 +1,19 @@
 // The phone page: pairs, and chooses the screen that the device's rights allow.
+import { Chooser } from "./chooser.js";
 import { byId, field, messageOf, setText, tell } from "../shared/dom.js";
 import { GarageScreen } from "../garage/garage.js";
 import { Host, hideSecret, may } from "../shared/host.js";
 import { Connection } from "../shared/connection.js";
 import { PlayScreen } from "./play.js";
 import { offerServices } from "../services/services.js";
-import { drawHeadings, showState } from "../shared/widgets.js";
+import { drawHeadings, drawIcons, showState } from "../shared/widgets.js";
 
 /** @typedef {"loading" | "welcome" | "unpaired" | "play" | "garage"} Screen */
 
 const host = new Host();
 const connection = new Connection(host, "device.get");
 const play = new PlayScreen(connection, showConnection);
+const chooser = new Chooser(host);
 new GarageScreen(connection);
 offerServices(connection, () => play.fingers.liftAll(), play.player.session);
 
@@ -26,9 +28,17 @@ function go(next) {
   document.body.dataset.screen = next;
   for (const name of ["welcome", "unpaired", "play", "garage"]) byId(name).hidden = name !== next;
   tell(byId("notice"), "");
+  // The controller has no bar, so these go into its settings.
+  byId(next === "play" ? "who" : "bar").prepend(byId("identity"));
+  byId(next === "play" ? "ways" : "bar").append(byId("to-garage"));
+  if (next === "welcome" && !isForGarage()) chooser.offer(location.hash ? null : device);
   play.setShown(next === "play");
   showWays();
   showConnection();
+}
+
+function isForGarage() {
+  return location.hash !== "" && new URLSearchParams(location.search).has("garage");
 }
 
 function showWays() {
@@ -83,16 +93,34 @@ async function pair(proof, button) {
 /** The link is redeemed here and not on loading, because scanners and chat apps open links by themselves. */
 async function start() {
   const secret = location.hash.slice(1);
-  const forGarage = secret !== "" && new URLSearchParams(location.search).has("garage");
+  const forGarage = isForGarage();
   if (!forGarage) play.prepare();
-  if (!secret) return go("play");
+  if (!secret) return startPlaying();
   try {
     const paired = await pair({ secret }, field("start"));
-    return go(may(paired, "gamepad") && !forGarage ? "play" : "garage");
+    return may(paired, "gamepad") && !forGarage ? startPlaying() : go("garage");
   } catch (error) {
     const { isUnpaired, message } = /** @type {import("../shared/host.js").HostError} */ (error);
     return isUnpaired ? startWithoutLink(message, forGarage) : tell(byId("notice"), message);
   }
+}
+
+async function startPlaying() {
+  field("start").disabled = true;
+  const before = device;
+  let problem = "";
+  try {
+    const chosen = await chooser.apply();
+    // The host's event may have come first, and may be newer than this answer.
+    if (chosen && device === before) showDevice(chosen);
+  } catch (error) {
+    problem = `The controls were not changed. ${messageOf(error)}`;
+  }
+  field("start").disabled = false;
+  if (screen !== "welcome") return;
+  play.startsSideways = chooser.choice === "shooter";
+  go("play");
+  tell(byId("notice"), problem);
 }
 
 /**
@@ -109,9 +137,10 @@ async function startWithoutLink(refusal, forGarage) {
     tell(byId("notice"), refusal);
     return;
   }
-  go(forGarage ? "loading" : "play");
+  if (forGarage) go("loading");
   showDevice(known);
   connection.open();
+  if (screen === "welcome" && !forGarage) await startPlaying();
   if (forGarage && !may(known, "relay")) tell(byId("notice"), refusal);
 }
 
@@ -129,9 +158,9 @@ async function enterCode(event) {
 }
 
 function arrive() {
-  const forGarage = new URLSearchParams(location.search).has("garage");
+  const forGarage = isForGarage();
   setText(byId("promise"), forGarage ? "Your door, one tap away." : "Your phone is the controller.");
-  byId("how-to-play").hidden = forGarage;
+  byId("choosing").hidden = forGarage;
   if (location.hash) {
     connection.close("disconnected");
     go("welcome");
@@ -156,7 +185,9 @@ byId("to-play").addEventListener("click", () => {
   play.prepare();
   go("play");
 });
+byId("leave").addEventListener("click", () => go("welcome"));
 byId("notice").addEventListener("click", () => tell(byId("notice"), ""));
 window.addEventListener("hashchange", arrive);
 drawHeadings();
+drawIcons();
 arrive();

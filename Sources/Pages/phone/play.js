@@ -1,13 +1,18 @@
 // The screen with the controller on it.
+import { BackGuard, forgetTyping } from "./accidents.js";
 import { Calibration } from "./calibration.js";
 import { Controller } from "../shared/controller.js";
-import { byId, field, messageOf, setText, tell } from "../shared/dom.js";
+import { byId, setText, tell } from "../shared/dom.js";
 import { Fingers } from "./fingers.js";
+import { isFree, suitsSideways } from "../shared/layout.js";
 import { Player } from "./player.js";
 import { ProfilePanel } from "../shared/profile-panel.js";
 import { Rumble } from "./rumble.js";
+import { showOwner, showSeat } from "./owner.js";
+import { Settings } from "./settings.js";
+import { Stage } from "./stage.js";
 import { WakeLock } from "./wake-lock.js";
-import { SensitivitySlider, milliseconds, transportName } from "../shared/widgets.js";
+import { milliseconds, transportName } from "../shared/widgets.js";
 
 const SENSOR_ADVICE = {
   waiting: "",
@@ -22,6 +27,11 @@ const SENSOR_ADVICE = {
 };
 const ROUND_TRIP_REFRESH = 500;
 const NEWS_SHOWN = 3000;
+/** Where play.css puts the page's buttons and the player's number if a sideways layout leaves room, in fractions. */
+const ROOM = {
+  hud: { x: 0.32, y: 0, width: 0.36, height: 0.14 },
+  seat: { x: 0.38, y: 0.38, width: 0.24, height: 0.46 },
+};
 
 export class PlayScreen {
   /**
@@ -31,12 +41,14 @@ export class PlayScreen {
   constructor(connection, onChange) {
     this.host = connection.host;
     this.player = new Player(connection, new Rumble(byId("rumble")), () => {
-      tell(byId("sensor-advice"), SENSOR_ADVICE[this.player.sensors.state]);
+      this.showAdvice();
       this.showSession();
       onChange();
     });
     this.controller = new Controller(byId("controller"), "button");
-    this.fingers = new Fingers(this.controller, this.player);
+    this.fingers = new Fingers(this.controller, this.player, byId("glass"));
+    this.stage = new Stage(this.player.rotation, () => this.arrange());
+    this.settings = new Settings(this.host, this.fingers, (device) => this.show(device));
     this.calibration = new Calibration(this.host, (news) => this.announce(news));
     this.profiles = new ProfilePanel(this.host, this.controller, {
       isDashboard: false,
@@ -47,11 +59,12 @@ export class PlayScreen {
       },
     });
     this.wakeLock = new WakeLock();
-    this.slider = new SensitivitySlider((sensitivity) => this.save({ sensitivity }));
-    this.modes = [...byId("modes").querySelectorAll("button")];
+    this.backGuard = new BackGuard(() => this.announce("Go back once more to leave."));
     /** @type {import("../shared/host.js").Device | null} */
     this.device = null;
     this.shown = false;
+    /** Whether the start screen showed the phone held sideways. */
+    this.startsSideways = false;
     this.refresh = 0;
     this.newsTimer = 0;
     connection.on("outcome", (outcome) => this.showOutcome(outcome));
@@ -59,19 +72,18 @@ export class PlayScreen {
     // No click comes while another finger is down, as it is in the middle of a game.
     byId("recentre").addEventListener("pointerdown", () => this.player.recentre());
     byId("recentre").addEventListener("click", (event) => event.detail === 0 && this.player.recentre());
-    for (const button of this.modes) {
-      button.addEventListener("click", () => this.save({ mode: button.value }).catch(() => null));
-    }
-    const name = field("name");
-    name.addEventListener("keydown", (event) => event.key === "Enter" && name.blur());
-    const restoreName = () => (name.value = this.device ? this.device.name : "");
-    name.addEventListener("change", () => this.save({ name: name.value.trim() }).catch(restoreName));
+    byId("rotate").addEventListener("click", () => this.rotate());
+    byId("calibrate").addEventListener("click", () => this.settings.setOpen(false));
+    document.addEventListener("focusout", (event) => {
+      if (/** @type {Element} */ (event.target).matches("input, textarea")) setTimeout(forgetTyping);
+    });
   }
 
-  /** Call it straight from a tap, which both the sensors and the wake lock need. */
+  /** Call it straight from a tap, which the sensors, the wake lock and full screen all need. */
   prepare() {
     this.player.sensors.ask();
     this.wakeLock.set(true);
+    this.stage.fillScreen();
   }
 
   /** @param {boolean} shown */
@@ -81,8 +93,10 @@ export class PlayScreen {
       this.refresh = setInterval(() => this.showSession(), ROUND_TRIP_REFRESH);
     } else {
       this.wakeLock.set(false);
+      this.stage.leaveFullScreen();
     }
     this.shown = shown;
+    this.backGuard.set(shown);
     if (!shown) this.profiles.setEditing(false);
     this.pauseOrPlay();
   }
@@ -90,30 +104,75 @@ export class PlayScreen {
   /** Editing ends the session, so that neither a touch nor a turn can reach the game. */
   pauseOrPlay() {
     const playing = this.shown && !this.profiles.editing;
-    if (!playing) {
+    if (playing) {
+      this.latch(this.startsSideways);
+    } else {
       this.fingers.liftAll();
       this.calibration.close();
+      this.settings.setOpen(false);
+      this.player.rotation.release();
     }
     this.player.setPlaying(playing);
   }
 
+  /** @param {boolean} isSideways Whatever the profile suits. */
+  latch(isSideways) {
+    const { profile } = this.controller;
+    this.player.rotation.latch(isSideways || (profile && suitsSideways(profile)) ? "sideways" : "any");
+  }
+
+  /** A profile with two layouts may be held either way. */
+  rotate() {
+    const { profile } = this.controller;
+    this.startsSideways = false;
+    if (profile && profile.sideways) this.player.rotation.latch("any");
+    this.player.rotation.rotate();
+  }
+
   /** @param {import("../shared/host.js").Profile} profile */
   draw(profile) {
-    if (profile.revision !== this.controller.revision) this.fingers.forget();
+    if (profile.revision === this.controller.revision) return;
+    this.fingers.forget();
     this.controller.draw(profile);
     this.player.session.useRevision(profile.revision, performance.now());
+    if (this.player.playing) this.latch(false);
+    this.arrange();
+  }
+
+  arrange() {
+    const { controller, player } = this;
+    const { isSideways } = player.rotation;
+    if (isSideways !== controller.isHeldSideways) {
+      this.fingers.liftAll();
+      controller.isHeldSideways = isSideways;
+      controller.arrange();
+    }
+    for (const [name, part] of Object.entries(ROOM)) {
+      byId("play").classList.toggle(`room-for-${name}`, isSideways && isFree(controller.layout, part));
+    }
   }
 
   /** @param {import("../shared/host.js").Device} device */
   show(device) {
-    this.profiles.show(device);
-    byId("forget-calibration").hidden = !device.isCalibrated;
-    byId("tools").dataset.mode = device.mode;
-    if (device.mode !== "pointer") this.calibration.close();
-    this.slider.show(device.sensitivity);
-    for (const button of this.modes) button.setAttribute("aria-pressed", String(button.value === device.mode));
     this.device = device;
-    if (document.activeElement !== field("name")) field("name").value = device.name;
+    this.profiles.show(device);
+    this.settings.show(device);
+    showOwner(device);
+    byId("forget-calibration").hidden = !device.isCalibrated;
+    if (device.mode !== "pointer") this.calibration.close();
+    byId("recentre").hidden = !this.usesMotion || this.controller.controls.some(({ action }) => action === "recentre");
+    this.showAdvice();
+  }
+
+  get usesMotion() {
+    const { device } = this;
+    return Boolean(device && (device.mode !== "off" || (device.profile && device.profile.motion.tiltStick)));
+  }
+
+  showAdvice() {
+    const advice = SENSOR_ADVICE[this.player.sensors.state];
+    tell(byId("sensor-advice"), this.usesMotion ? advice : "");
+    tell(byId("sensor-note"), advice);
   }
 
   showSession() {
@@ -122,7 +181,7 @@ export class PlayScreen {
     setText(byId("round-trip"), isLive ? milliseconds(session.roundTrip) : "");
     setText(byId("path"), isLive ? transportName(path) : "");
     byId("path").dataset.transport = isLive ? path : "";
-    tell(byId("player"), isLive ? title : "");
+    showSeat(isLive ? title : "");
   }
 
   /** @param {{control: string, label: string, error?: import("../shared/host.js").Failure}} outcome */
@@ -136,19 +195,5 @@ export class PlayScreen {
     tell(byId("news"), news);
     clearTimeout(this.newsTimer);
     this.newsTimer = setTimeout(() => tell(byId("news"), ""), NEWS_SHOWN);
-  }
-
-  /** @param {object} settings */
-  async save(settings) {
-    try {
-      const before = this.device;
-      const saved = await this.host.call("device.set", settings);
-      // The host's event may have come first, and may be newer than this answer.
-      if (this.device === before) this.show(saved);
-      tell(byId("notice"), "");
-    } catch (error) {
-      tell(byId("notice"), `That was not saved. ${messageOf(error)}`);
-      throw error;
-    }
   }
 }

@@ -37,6 +37,7 @@ export class Player {
     /** @type {number[]} */
     this.repeaters = [];
     this.tickedAt = 0;
+    this.thawedAt = -Infinity;
     this.sentAt = 0;
     this.answeredAt = 0;
     /** Whether something happened that the connection had no room for. */
@@ -148,7 +149,7 @@ export class Player {
     const now = performance.now();
     if (now - this.tickedAt > SILENCE) {
       // The page was frozen, which is no fault of the connection.
-      this.answeredAt = now;
+      this.answeredAt = this.thawedAt = now;
       this.sensors.start();
     }
     this.tickedAt = now;

@@ -1,4 +1,5 @@
-// Plays a game's rumble. Acknowledgements carry its level, and it dies down by itself when they stop.
+// Ticks at each press, and plays a game's rumble.
+// Acknowledgements carry its level, and it dies down by itself when they stop.
 
 /** Milliseconds. Several acknowledgements come within one burst. */
 const BURST = 280;
@@ -6,9 +7,10 @@ const RENEWAL = 120;
 /** A phone's motor has one strength, so it runs for a share of each period. */
 const PERIOD = 40;
 const WEAK_MOTOR = 0.6;
+const TICK = 10;
 
 export class Rumble {
-  /** @param {HTMLElement} flash Lit in place of a motor. */
+  /** @param {HTMLElement} flash Always lit, since a silenced phone skips the motor and does not say so. */
   constructor(flash) {
     this.flash = flash;
     this.level = 0;
@@ -28,9 +30,14 @@ export class Rumble {
     this.startedAt = now;
     clearTimeout(this.timer);
     if (level > 0) this.timer = setTimeout(() => this.set(0, 0), BURST);
-    const vibrates = "vibrate" in navigator && navigator.vibrate(pattern(level));
-    this.flash.hidden = vibrates || level === 0;
+    if ("vibrate" in navigator) navigator.vibrate(pattern(level));
+    this.flash.hidden = level === 0;
     this.flash.style.opacity = String(0.4 + 0.6 * level);
+  }
+
+  /** A tick would cut a rumble short. */
+  tick() {
+    if (this.level === 0 && "vibrate" in navigator) navigator.vibrate(TICK);
   }
 }
 

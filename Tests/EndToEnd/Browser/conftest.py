@@ -23,8 +23,10 @@ class Desk:
         self.windows = []
         self.port = 0
 
-    def start(self, *words):
-        """A second start takes the port of the first."""
+    def start(self, *words, chosen="classic"):
+        """A second start takes the port of the first. With no `chosen` profile, phones choose."""
+        if chosen and not self.port and "--profile" not in words:
+            self.user.run("profile", "use", chosen, check=True)
         output = () if "--output" in words else ("--output", self.events.path)
         self.host = self.user.start_host("--web-port", self.port, *output, *words)
         self.port = self.host.web_port

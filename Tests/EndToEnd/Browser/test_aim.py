@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import recordings
+from browser import LANDSCAPE
 from events import EV_REL, KEYS, X, tap
 from programs import wait_for
 
@@ -72,9 +73,7 @@ def test_a_pass_through_vertical_throws_nothing(desk):
 
 
 def test_the_top_of_the_picture_points_at_the_screen(desk):
-    phone = desk.player()
-    phone.rotate_picture()
-    phone.page.wait_for_function("() => screen.orientation.angle === 90")
+    phone = desk.player(size=LANDSCAPE)
     settle(desk, phone)
     assert desk.events.travel == (0, 0)
     # The casing's right edge is now the far one, and raising that is a roll to the left.
@@ -84,8 +83,7 @@ def test_the_top_of_the_picture_points_at_the_screen(desk):
 
 def test_pointer_mode_and_recentre_with_a_finger_down(desk):
     phone = desk.player()
-    phone.button("Pointer").tap()
-    expect(phone.button("Pointer")).to_have_attribute("aria-pressed", "true")
+    phone.set_mode("Pointer")
     desk.events.expect("position", MIDDLE)
     phone.turn(yaw=-10, pitch=5)
     expected = (65535 * (0.5 + counts(10) / 1920), 65535 * (0.5 - counts(5) / 1080))
@@ -98,9 +96,8 @@ def test_pointer_mode_and_recentre_with_a_finger_down(desk):
 
 def test_sensitivity_and_name_belong_to_the_device_and_last(desk):
     phone, other = desk.player(), desk.player()
-    phone.field("Sensitivity").fill("1")
-    phone.field("Device name").fill("<b>Zoë</b>")
-    phone.field("Device name").press("Enter")
+    phone.open_settings().field("Sensitivity").fill("1")
+    phone.rename("<b>Zoë</b>")
     wait_for(lambda: desk.devices[0]["name"] == "<b>Zoë</b>" and desk.sessions[0]["sensitivity"] == 1)
     desk.host.stop()
     desk.start()

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser import LANDSCAPE, PORTRAIT
+from browser import PORTRAIT
 from events import KEYS, tap
 from programs import wait_for
 
@@ -38,16 +38,16 @@ def test_several_fingers_at_once(desk):
 
 def test_a_keyboard_can_tap_and_a_long_press_opens_no_menu(desk):
     phone = desk.player()
-    phone.button("I").press("Enter")
+    phone.control("I").press("Enter")
     desk.events.expect("edges", tap("I"))
     menu = "cell => cell.dispatchEvent(new Event('contextmenu', {bubbles: true, cancelable: true}))"
     assert phone.control("I").evaluate(menu) is False
 
 
-@pytest.mark.parametrize("size", [PORTRAIT, LANDSCAPE, (320, 568)])
-def test_the_layout_is_the_classic_one_and_fits(desk, size):
+@pytest.mark.parametrize("size", [PORTRAIT, (320, 568)])
+def test_the_upright_layout_is_the_classic_one_and_fits(desk, size):
     phone = desk.player(size=size)
-    boxes = {letter: phone.button(letter).bounding_box() for letter in KEYS}
+    boxes = {letter: phone.control(letter).bounding_box() for letter in KEYS}
     assert (
         "".join(sorted(boxes, key=lambda letter: (boxes[letter]["y"], boxes[letter]["x"])))
         == "ABIJKLMNOPGFHCED"

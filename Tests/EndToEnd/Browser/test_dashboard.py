@@ -48,8 +48,7 @@ def test_a_classic_remote_is_mirrored_too(idle_desk):
 def test_rights_and_revoke(desk):
     dashboard, phone = desk.dashboard(), desk.player()
     name = "<img src=x onerror=alert(1)>"
-    phone.field("Device name").fill(name)
-    phone.field("Device name").press("Enter")
+    phone.rename(name).open_settings()
     row = dashboard.page.get_by_role("listitem").filter(has_text=name)
     expect(dashboard.page.get_by_role("heading", name=name)).to_be_visible()
     row.get_by_label("relay").check()

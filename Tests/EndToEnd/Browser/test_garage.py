@@ -178,7 +178,7 @@ def test_a_device_with_both_rights_switches_and_follows_its_rights(garage, daemo
     where = ("--host", "127.0.0.1", "--port", daemon.port, "--uid", door.uid, "--channel", 3)
     garage.user.run("relay", "add", "<i>gate</i>", *where)
     phone = garage.player("control,relay")
-    phone.button("Garage").tap()
+    phone.open_settings().button("Garage").tap()
     wait_for(lambda: garage.sessions == [])
     expect(phone.button("Trigger")).to_have_count(2)
     phone.page.get_by_role("region").filter(has_text="<i>gate</i>").get_by_role("button").tap()

@@ -66,12 +66,22 @@ def test_a_frozen_page_is_released_and_recovers(desk, path):
 def test_a_touch_that_reaches_the_page_late_is_dropped(desk):
     phone = desk.player()
     phone.tap("F")
-    phone.control("A").evaluate("""async cell => {
+    phone.control("A").evaluate("""cell => {
         const touch = ["pointerdown", "pointerup"].map(kind => new PointerEvent(kind, {bubbles: true}));
-        await new Promise(done => setTimeout(done, 1600));
+        while (performance.now() - touch[1].timeStamp < 1600);
         touch.forEach(event => cell.dispatchEvent(event));
     }""")
     expect_nothing_but_a_new_tap(desk, phone)
+
+
+def test_a_touch_with_the_time_of_a_resting_finger_counts(desk):
+    """iOS stamps them so."""
+    phone = desk.player()
+    phone.control("A").evaluate("""cell => ["pointerdown", "pointerup"].forEach(kind => {
+        const touch = new PointerEvent(kind, {bubbles: true});
+        cell.dispatchEvent(Object.defineProperty(touch, "timeStamp", {value: performance.now() - 5000}));
+    })""")
+    desk.events.expect("edges", tap("A"))
 
 
 def test_presses_in_a_stalled_connection_never_arrive(desk, network, sockets):

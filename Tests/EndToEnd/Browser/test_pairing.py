@@ -32,7 +32,7 @@ def test_the_first_load_is_small_and_all_from_the_host(desk):
     assert [r.url for r in responses if not r.url.startswith(desk.origin + "/")] == []
     files = [response for response in responses if response.request.method == "GET"]
     assert {response.status for response in files} == {200}
-    assert 20_000 < sum(len(response.body()) for response in files) < 150_000
+    assert 20_000 < sum(int(response.headers["content-length"]) for response in files) < 150_000
 
     manifest = json.loads(phone.devtools.send("Page.getAppManifest")["data"])
     assert manifest["start_url"] == "/"

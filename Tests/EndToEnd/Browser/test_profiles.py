@@ -30,7 +30,7 @@ navigator.vibrate = pattern => (patterns.push(pattern), window.hasMotor);"""
 
 def choose(phone, name, label):
     """`label` is on one of that profile's controls."""
-    phone.field("Profile").select_option(name)
+    phone.choose(name)
     expect(phone.button(label)).to_be_visible()
     phone.expect_state("Connected")
 
@@ -49,8 +49,7 @@ def test_a_late_answer_does_not_bring_an_old_profile_back(desk):
     phone = desk.player()
     held = []
     phone.page.route(re.compile("device.set"), lambda route: held.append(route))
-    phone.field("Device name").fill("Blue")
-    phone.field("Device name").press("Enter")
+    phone.rename("Blue")
     wait_for(lambda: phone.page.title() and held)
     answer = held[0].fetch(headers=held[0].request.all_headers())
     assert answer.json()["profile"]["name"] == "classic"
@@ -71,7 +70,7 @@ def test_a_gamepad_under_four_fingers_with_its_number_and_rumble(idle_desk):
     phone.context.add_init_script(GAME_RUMBLES)
     phone.open(desk.link()).start().expect_text("Gamepad 1")
     box = phone.control("right").bounding_box()
-    reach = 0.75 * min(box["width"], box["height"]) / 2
+    reach = 0.34 * min(box["width"], box["height"])
 
     for control, finger in (("left", 1), ("right", 2), ("L", 3), ("A", 4)):
         phone.press(control, finger)
@@ -81,19 +80,22 @@ def test_a_gamepad_under_four_fingers_with_its_number_and_rumble(idle_desk):
     expect_axes(desk, **diagonal, rx=-FULL / 2, right_trigger=255)
     assert desk.events.held == {BTN_A}
     phone.lift(2)
-    phone.slide(3, 0, 0.26 * phone.control("L").bounding_box()["height"])
+    phone.slide(3, 0, 48)
     expect_axes(desk, **diagonal, right_trigger=127)
     phone.cancel_touches()
     expect_axes(desk)
     desk.events.expect("held", set())
 
-    phone.touch(phone.control("left"), 1, at=(0.5, 0.99))
+    phone.press("left", 1)
+    phone.slide(1, 0, 60)
     expect_axes(desk, y=FULL)
-    choose(phone, "wheel", "Gas")
+    desk.user.run("profile", "use", "wheel", check=True)
+    expect(phone.button("Gas")).to_be_visible()
+    phone.expect_state("Connected")
     phone.slide(1, 0, -20)
     phone.touch(phone.control("dpad"), 2, at=(0.05, 0.5))
     expect_axes(desk, hat_x=-1)
-    phone.slide(2, 80, 0)
+    phone.slide(2, 120, 0)
     # The casing's top is on the left, so raising it steers right.
     phone.turn(pitch=60)
     expect_axes(desk, hat_x=1, x=FULL)
@@ -101,9 +103,11 @@ def test_a_gamepad_under_four_fingers_with_its_number_and_rumble(idle_desk):
     flash = phone.page.locator("#rumble")
     phone.page.evaluate("hasMotor = true; level = 255")
     wait_for(lambda: phone.page.evaluate("patterns.filter(pattern => pattern[0] > 0).length > 2"))
-    expect(flash).to_be_hidden()
+    # A silenced phone says that it vibrates, and does not.
+    expect(flash).to_be_visible()
     phone.page.evaluate("level = 0")
     wait_for(lambda: phone.page.evaluate("patterns.at(-1)") == [0])
+    expect(flash).to_be_hidden()
     phone.page.evaluate("hasMotor = false; level = 100")
     expect(flash).to_be_visible()
     desk.host.process.send_signal(signal.SIGSTOP)
@@ -134,7 +138,7 @@ def test_own_and_host_profiles_the_four_key_stick_and_the_touchpad(desk):
     assert phone.brightness("G") == resting
     phone.cancel_touches()
 
-    phone.field("Profile").select_option(label="Same as the host")
+    phone.choose("")
     expect(mirror.locator("[data-control=touchpad]")).to_be_visible()
     phone.set_mode("Off")
     desk.events.clear()
@@ -158,7 +162,7 @@ def test_motion_settings_gyro_aim_and_the_calibrated_pointer(desk):
     phone.spin(rates=(0, 0, 0))
     phone.start()
     with phone.page.expect_response("**/call?cmd=profile.options") as options:
-        phone.button("Edit").tap()
+        phone.open_settings().button("Edit").tap()
     phone.button("Settings").tap()
     labels = {field["key"]: field["label"] for field in options.value.json()["motion"]}
     expect(phone.page.locator(".setting label")).to_have_text(list(labels.values()))
@@ -175,7 +179,7 @@ def test_motion_settings_gyro_aim_and_the_calibrated_pointer(desk):
     assert motion == {"mode": "gyro", "countsPerTurn": 3600, "tiltVertical": False}
 
     phone.button("Done").tap()
-    expect(phone.button("Gyro")).to_have_attribute("aria-pressed", "true")
+    expect(phone.page.locator("#modes [value=gyro]")).to_have_attribute("aria-pressed", "true")
     # The attitude stays as it is, so only the gyroscope can be what turns the view.
     phone.spin(rates=(0, 0, 1))
     wait_for(lambda: desk.events.travel[0] < -200)
@@ -195,7 +199,7 @@ def test_motion_settings_gyro_aim_and_the_calibrated_pointer(desk):
         )
 
     phone.set_mode("Pointer")
-    phone.button("Calibrate").tap()
+    phone.open_settings().button("Calibrate").tap()
     corners = [("top left", 20, 8), ("bottom right", 25, 0), ("top left", 20, 8), ("bottom right", -10, -8)]
     for corner, yaw, pitch in corners:
         phone.expect_text(f"{corner} corner")
@@ -204,8 +208,8 @@ def test_motion_settings_gyro_aim_and_the_calibrated_pointer(desk):
     phone.expect_text("The pointer now fits")
     point(12.5, -4)
     wait_for(lambda: desk.user.json("status")["cursor"] == pytest.approx({"x": 0.25, "y": 0.75}, abs=0.02))
-    phone.button("Calibrate").tap()
+    phone.open_settings().button("Calibrate").tap()
     phone.button("Forget calibration").tap()
     phone.expect_text("The calibration is forgotten")
-    phone.button("Calibrate").tap()
+    phone.open_settings().button("Calibrate").tap()
     expect(phone.button("Forget calibration")).to_be_hidden()

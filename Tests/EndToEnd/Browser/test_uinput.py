@@ -12,7 +12,8 @@ from programs import ROOT, TILTWIRE, Program, wait_for
 
 BOOT_TIME = 280
 GUEST = """
-XDG_DATA_HOME=/run/data "$0" host --output uinput --bind 10.0.2.15 --web-port "$1" --no-discovery 2>log &
+XDG_DATA_HOME=/run/data "$0" host --output uinput --bind 10.0.2.15 --web-port "$1" --no-discovery \
+    --profile classic 2>log &
 until grep -qs Ready log; do kill -0 $! || exit 1; sleep 0.2; done
 for kind in Mouse Keyboard; do
     device=$(dirname "$(grep -lx "Tiltwire $kind" /sys/class/input/event*/device/name)")

@@ -64,3 +64,16 @@ def test_every_device_gets_its_own_of_many_large_profiles(user):
     assert phones[0].call("device.get").json["profile"]["name"] == phones[0].id
     for phone in phones:
         phone.events().event("device", lambda device, phone=phone: device["profile"]["name"] == phone.id)
+
+
+def test_a_saved_profile_keeps_a_name_that_was_built_in_later(user):
+    fill(user, "INSERT INTO profiles VALUES (?, ?)", [("Desktop", json.dumps(profile("Desktop")))])
+
+    def listed():
+        rows = user.json("profile", "list")
+        return [(row["name"], row["builtIn"]) for row in rows if row["name"].lower() == "desktop"]
+
+    assert listed() == [("Desktop", False)]
+    assert len(json.loads(user.run("profile", "export", "desktop").stdout)["controls"]) == 1
+    user.run("profile", "delete", "desktop", check=True)
+    assert listed() == [("desktop", True)]

@@ -5,7 +5,7 @@ import HTTP
 final class FrontConnection: ConnectionDelegate {
     private static let methods = [
         "/pair": ["POST"], "/call": ["POST"], "/frame": ["POST"], "/socket": ["GET"], "/events": ["GET"],
-        "/channel": ["POST"],
+        "/channel": ["POST"], "/welcome": ["GET"],
     ]
 
     private let front: WebFront

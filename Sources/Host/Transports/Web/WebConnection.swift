@@ -81,6 +81,9 @@ final class WebConnection: ConnectionDelegate {
         func key() throws -> CookieKey { try CookieKey.required(in: request, among: service.devices) }
         switch path {
         case "/pair": try service.pairing.pair(request, from: peer.address, on: connection)
+        case "/welcome":
+            let facts = ["hasChosenProfile": input.table.layouts.isStandardChosen]
+            connection.respond(JSONResponse(json: try JSON.bytes(facts)))
         case "/call":
             if let token = request.bearerToken {
                 try service.scriptCalls.call(request, withToken: token, on: connection)
