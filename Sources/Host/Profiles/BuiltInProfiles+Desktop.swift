@@ -36,9 +36,9 @@ extension Profile {
         ] + media
     ) { $0.pointerFilter = true }
 
-    /// Its keys are those that a presenter's clicker sends.
+    /// Its keys are those that a presenter's clicker sends. The cursor rests unless the speaker points.
     static let slides = made(
-        "slides", mode: .off,
+        "slides", mode: .pointer,
         [
             control(
                 "A", "Next", "KEY_PAGEDOWN", (0, 21, 24, 15), (40, 5, 20, 23), .square, "right",
@@ -48,8 +48,9 @@ extension Profile {
             control("G", "Show", "KEY_F5", (0, 0, 8, 5), (0, 0, 9, 5), .square, "show"),
             control("H", "End", "KEY_ESC", (16, 0, 8, 5), (51, 0, 9, 5), .square, "close"),
             control("I", "Blank", "KEY_B", (8, 0, 8, 5), (9, 0, 9, 5), .square, "blank"),
-            control("touchpad", "Touchpad", "touchpad", (0, 5, 24, 9), (18, 5, 22, 23)),
-        ])
+            control("J", "Hold to point", "recentre+gyro", (0, 5, 24, 9), (18, 5, 22, 23), .square, "fire"),
+        ]
+    ) { $0.pointerFilter = true }
 
     private static let clicks = [
         control("A", "Click", "BTN_LEFT", (0, 28, 15, 8), (0, 13, 14, 15), .square, "click"),

@@ -25,6 +25,7 @@ extension Profile {
             control("D", "→", "KEY_RIGHT", (18, 4, 6, 4), (30, 19, 4, 4), nil, "right"),
             control("E", "↓", "KEY_DOWN", (12, 4, 6, 4), (26, 23, 4, 4), nil, "down"),
             control("F", "↑", "KEY_UP", (6, 4, 6, 4), (26, 15, 4, 4), nil, "up"),
+            control("look", "Look", "stick:mouse", (12, 24, 12, 12), (38, 12, 13, 16)),
         ])
 
     static let gamepad = made(

@@ -33,6 +33,11 @@ const ROOM = {
   seat: { x: 0.38, y: 0.38, width: 0.24, height: 0.46 },
 };
 
+/** @param {import("../shared/host.js").Control} control */
+function recentres({ action }) {
+  return action.split("+").includes("recentre");
+}
+
 export class PlayScreen {
   /**
    * @param {import("../shared/connection.js").Connection} connection
@@ -140,8 +145,8 @@ export class PlayScreen {
   }
 
   arrange() {
-    const { controller, player } = this;
-    const { isSideways } = player.rotation;
+    const { controller } = this;
+    const { isSideways } = this.stage;
     if (isSideways !== controller.isHeldSideways) {
       this.fingers.liftAll();
       controller.isHeldSideways = isSideways;
@@ -160,7 +165,7 @@ export class PlayScreen {
     showOwner(device);
     byId("forget-calibration").hidden = !device.isCalibrated;
     if (device.mode !== "pointer") this.calibration.close();
-    byId("recentre").hidden = !this.usesMotion || this.controller.controls.some(({ action }) => action === "recentre");
+    byId("recentre").hidden = !this.usesMotion || this.controller.controls.some(recentres);
     this.showAdvice();
   }
 

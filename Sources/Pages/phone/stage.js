@@ -1,7 +1,9 @@
 // Shows the picture the way up that play has latched. Where the browser cannot be locked, the page turns itself.
 
-/** By quarter turns, for a casing that is taller than wide. */
+/** In the order of a casing's anticlockwise quarter turns. */
 const LOCKS = ["portrait-primary", "landscape-primary", "portrait-secondary", "landscape-secondary"];
+/** Milliseconds. A browser that turns tells of its new angle and its new size at different times. */
+const SETTLING = 600;
 
 export class Stage {
   /**
@@ -10,22 +12,24 @@ export class Stage {
    */
   constructor(rotation, onChange) {
     this.rotation = rotation;
+    this.onChange = onChange;
     this.isWanted = false;
     this.locked = "";
-    rotation.onChange(() => {
-      this.turn();
-      onChange();
-    });
+    this.latched = rotation.latched;
+    this.isSideways = rotation.isSideways;
+    this.timer = 0;
+    rotation.onChange(() => this.follow());
     document.addEventListener("fullscreenchange", () => this.turn());
     // Android's back gesture and every switch of apps end full screen, and only a touch may ask for it again.
     window.addEventListener("pointerup", () => this.isWanted && this.fillScreen());
     this.turn();
   }
 
-  /** Call it straight from a tap. An iPhone has no full screen, and a computer's window is left alone. */
+  /** Call it straight from a tap. Safari's full screen cannot be locked, and a computer's window is left alone. */
   fillScreen() {
     this.isWanted = true;
-    if (!document.fullscreenEnabled || document.fullscreenElement || !matchMedia("(pointer: coarse)").matches) return;
+    const canLock = screen.orientation && "lock" in screen.orientation && matchMedia("(pointer: coarse)").matches;
+    if (!canLock || !document.fullscreenEnabled || document.fullscreenElement) return;
     document.documentElement.requestFullscreen({ navigationUI: "hide" }).catch(() => null);
   }
 
@@ -34,16 +38,25 @@ export class Stage {
     if (document.fullscreenElement) document.exitFullscreen().catch(() => null);
   }
 
+  /** A change of layout lifts the fingers, so under one latch the picture's shape changes only if that lasts. */
+  follow(hasSettled = false) {
+    const { latched, isSideways } = this.rotation;
+    clearTimeout(this.timer);
+    if (hasSettled || latched === null || latched !== this.latched) this.isSideways = isSideways;
+    else if (isSideways !== this.isSideways) this.timer = setTimeout(() => this.follow(true), SETTLING);
+    this.latched = latched;
+    this.turn();
+    this.onChange();
+  }
+
   turn() {
-    const { pageTurns, isSideways, latched } = this.rotation;
+    const { pageTurns, latched } = this.rotation;
     const { dataset, style } = document.body;
-    Object.assign(dataset, { turn: pageTurns, shape: isSideways ? "sideways" : "upright" });
+    Object.assign(dataset, { turn: pageTurns, shape: this.isSideways ? "sideways" : "upright" });
     // On an iPhone, 100vh includes what the toolbars cover.
     style.setProperty("--window-width", `${window.innerWidth}px`);
     style.setProperty("--window-height", `${window.innerHeight}px`);
-    // A tablet's casing may be wider than tall.
-    const isWideCasing = isSideways === (latched === 0 || latched === 2);
-    this.lock(latched === null || !document.fullscreenElement ? "" : LOCKS[(latched + (isWideCasing ? 1 : 0)) & 3]);
+    this.lock(latched === null || !document.fullscreenElement ? "" : lockFor(latched));
   }
 
   /** @param {string} wanted Empty for none. If the browser does otherwise, the page's own turn makes it good. */
@@ -57,4 +70,13 @@ export class Stage {
       // Safari lacks both calls.
     }
   }
+}
+
+/**
+ * A tablet's casing may be wider than tall, so this counts on from where the browser is.
+ * @param {number} turns
+ */
+function lockFor(turns) {
+  const { type, angle } = screen.orientation;
+  return LOCKS[(LOCKS.indexOf(type) + turns - angle / 90) & 3];
 }

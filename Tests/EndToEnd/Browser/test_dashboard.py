@@ -55,7 +55,7 @@ def test_rights_and_revoke(desk):
     expect(phone.button("Garage")).to_be_visible()
     assert desk.devices[0]["rights"] == ["control", "relay"]
 
-    phone.press("A")
+    phone.close_settings().press("A")
     desk.events.expect("edges", tap("A")[:1])
     with dashboard.page.expect_response(re.compile("cmd=pair")):
         row.get_by_role("button", name="Revoke").click()

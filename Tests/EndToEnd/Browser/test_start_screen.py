@@ -3,10 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from events import tap
+from events import EV_ABS, tap
 from programs import wait_for
 
 CHOICES = ["Desktop", "Gamepad", "Shooter", "Wheel", "Slides"]
+KEY_PAGEDOWN, MIDDLE = 109, 32768
 
 
 def expect_profile(desk, name):
@@ -58,6 +59,27 @@ def test_a_new_phone_follows_the_hosts_choice_unasked(idle_desk, words):
     expect(phone.page.get_by_role("radio")).to_have_count(0)
     phone.start()
     expect_profile(desk, "classic")
+
+
+def test_a_guest_is_offered_only_gamepads(idle_desk):
+    desk = idle_desk.start(chosen=None)
+    phone = desk.phone().open(desk.link("gamepad"))
+    expect(phone.page.locator("#choices label:visible")).to_have_text(["Gamepad", "Wheel"])
+    phone.start()
+    expect_profile(desk, "gamepad")
+
+
+def test_slides_move_the_cursor_only_while_the_speaker_points(idle_desk):
+    desk = idle_desk.start("--profile", "slides")
+    phone = desk.player()
+    phone.turn(yaw=40)
+    phone.tap("A")
+    desk.events.expect("edges", [(KEY_PAGEDOWN, 1), (KEY_PAGEDOWN, 0)])
+    assert {value for kind, _, value in desk.events.all if kind == EV_ABS} <= {MIDDLE}
+    phone.press("J")
+    wait_for(lambda: [each["held"] for each in desk.sessions] == [["J"]])
+    phone.turn(yaw=35)
+    wait_for(lambda: MIDDLE + 3000 < (desk.events.position[0] or 0) < MIDDLE + 9000)
 
 
 @pytest.mark.parametrize("size", [(667, 320), (390, 664)], ids=str)

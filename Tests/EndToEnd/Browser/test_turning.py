@@ -39,15 +39,26 @@ def expect_picture(phone, turns, shape):
 
 def test_without_a_lock_the_page_undoes_the_browsers_turn(desk):
     phone = phone_with(desk, LIKE_AN_IPHONE)
+    phone.press("A")
+    # The browser's angle changes before its size does.
+    phone.page.evaluate("""() => {
+      for (const value of [90, 0]) {
+        Object.defineProperty(window, "orientation", {value, configurable: true});
+        dispatchEvent(new Event("orientationchange"));
+      }
+      delete window.orientation;
+    }""")
     phone.rotate_picture()
     expect_picture(phone, 3, "upright")
+    expect(phone.page.locator("#controller .held")).to_have_count(1)
     phone.rotate_picture(PORTRAIT)
     expect_picture(phone, 0, "upright")
+    phone.lift("A")
     for turns, shape in ((1, "sideways"), (3, "sideways"), (0, "upright")):
         phone.open_settings().button("Rotate").tap()
         expect_picture(phone, turns, shape)
         phone.close_settings().tap("A")
-    desk.events.expect("edges", tap("A") * 3)
+    desk.events.expect("edges", tap("A") * 4)
 
 
 def test_full_screen_is_locked_until_play_ends(desk):
