@@ -55,14 +55,20 @@ FILE_NAMED("phone/calibration.js")
 #embed "../../Sources/Pages/phone/calibration.js"
 FILE_NAMED("phone/chooser.js")
 #embed "../../Sources/Pages/phone/chooser.js"
+FILE_NAMED("phone/clip-on.js")
+#embed "../../Sources/Pages/phone/clip-on.js"
 FILE_NAMED("phone/fingers.js")
 #embed "../../Sources/Pages/phone/fingers.js"
 FILE_NAMED("phone/index.html")
 #embed "../../Sources/Pages/phone/index.html"
+FILE_NAMED("phone/mixer.js")
+#embed "../../Sources/Pages/phone/mixer.js"
 FILE_NAMED("phone/motion.js")
 #embed "../../Sources/Pages/phone/motion.js"
 FILE_NAMED("phone/owner.js")
 #embed "../../Sources/Pages/phone/owner.js"
+FILE_NAMED("phone/pad-map.js")
+#embed "../../Sources/Pages/phone/pad-map.js"
 FILE_NAMED("phone/phone.css")
 #embed "../../Sources/Pages/phone/phone.css"
 FILE_NAMED("phone/phone.js")
@@ -85,6 +91,8 @@ FILE_NAMED("phone/stage.js")
 #embed "../../Sources/Pages/phone/stage.js"
 FILE_NAMED("phone/surface.js")
 #embed "../../Sources/Pages/phone/surface.js"
+FILE_NAMED("phone/switches.js")
+#embed "../../Sources/Pages/phone/switches.js"
 FILE_NAMED("phone/touchpad.js")
 #embed "../../Sources/Pages/phone/touchpad.js"
 FILE_NAMED("phone/wake-lock.js")
@@ -109,6 +117,8 @@ FILE_NAMED("shared/attitude.js")
 #embed "../../Sources/Pages/shared/attitude.js"
 FILE_NAMED("shared/base.css")
 #embed "../../Sources/Pages/shared/base.css"
+FILE_NAMED("shared/bindings.js")
+#embed "../../Sources/Pages/shared/bindings.js"
 FILE_NAMED("shared/channel.js")
 #embed "../../Sources/Pages/shared/channel.js"
 FILE_NAMED("shared/connection.js")

@@ -26,7 +26,8 @@ extension Profile {
             control("E", "↓", "KEY_DOWN", (12, 4, 6, 4), (26, 23, 4, 4), nil, "down"),
             control("F", "↑", "KEY_UP", (6, 4, 6, 4), (26, 15, 4, 4), nil, "up"),
             control("look", "Look", "stick:mouse", (12, 24, 12, 12), (38, 12, 13, 16)),
-        ])
+        ]
+    ).withPadInputs(["H": "b", "I": "ls", "J": "x", "K": "y", "L": "rs", "M": "lb", "N": "rb", "O": "back"])
 
     static let gamepad = made(
         "gamepad", mode: .off,
@@ -88,4 +89,11 @@ extension Profile {
             control("O", "Home", "BTN_MODE", (9, 25, 6, 4), (27, 6, 6, 4), .pill, "home"),
             control("P", "Centre", "BTN_THUMBR", (16, 31, 7, 4), (25, 24, 10, 4), .pill),
         ])
+
+    /// By id, for the controls whose action suggests no input of a clip-on pad.
+    private func withPadInputs(_ inputs: [String: String]) -> Profile {
+        var result = self
+        for index in controls.indices { result.controls[index].bindings.pad = inputs[controls[index].id] }
+        return result
+    }
 }

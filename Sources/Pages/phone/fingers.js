@@ -1,5 +1,6 @@
 // Follows the fingers on a controller. A control is down from its first finger until its last one leaves.
 import { leanStick, middle, pressDpad, pullTrigger } from "../shared/analogue.js";
+import { Mixer } from "./mixer.js";
 import { SILENCE } from "../shared/session.js";
 import { Surface, rolls } from "./surface.js";
 import { Touchpad } from "./touchpad.js";
@@ -29,6 +30,7 @@ export class Fingers {
   constructor(controller, player, glass) {
     this.controller = controller;
     this.player = player;
+    this.mixer = new Mixer(controller, player);
     /** @type {Map<number, Finger>} By pointer, in the order that they landed. */
     this.touching = new Map();
     /** @type {Map<number, Touchpad>} By control. */
@@ -74,7 +76,7 @@ export class Fingers {
   /** @param {Event} event */
   tap(event) {
     const control = this.controller.indexAt(event);
-    if (control < 0 || !this.player.playing || this.isStale(event) || this.lastOn(control)) return;
+    if (control < 0 || !this.player.playing || this.isStale(event) || this.mixer.isHeld(control)) return;
     this.player.set(control, true);
     this.player.set(control, false);
   }
@@ -118,7 +120,7 @@ export class Fingers {
     } else if (finger === this.lastOn(control)) {
       const { x, y } = finger.deflection;
       const isNewWay = kind === "dpad" && (x !== before.x || y !== before.y);
-      this.deflect(control, false);
+      this.changed(control);
       if (isNewWay && (x !== 0 || y !== 0)) this.player.rumble.tick();
     }
   }
@@ -165,7 +167,7 @@ export class Fingers {
     this.touching.delete(pointer);
     this.liftedAt = performance.now();
     if (finger.kind === "touchpad") this.padAt(finger.control).lift(pointer, isMeant ? this.liftedAt : Infinity);
-    this.hold(finger, []);
+    this.hold(finger, [], isMeant);
   }
 
   liftAll() {
@@ -174,11 +176,10 @@ export class Fingers {
 
   /** For a change of profile, at which the host releases everything by itself. */
   forget() {
-    for (const { control } of this.touching.values()) this.controller.showDeflection(control, REST);
     for (const pad of this.pads.values()) pad.cancel();
     this.pads.clear();
     this.touching.clear();
-    this.controller.showHeld(() => false);
+    this.mixer.forget();
   }
 
   /** @param {number} control */
@@ -199,32 +200,24 @@ export class Fingers {
   /**
    * @param {Finger} finger
    * @param {number[]} holds
+   * @param {boolean} isMeant
    */
-  hold(finger, holds) {
+  hold(finger, holds, isMeant = true) {
     const left = finger.holds.filter((control) => !holds.includes(control));
     const reached = holds.filter((control) => !finger.holds.includes(control));
     finger.holds = holds;
     if (left.length + reached.length === 0) return;
-    for (const control of [...left, ...reached]) this.changed(control);
+    for (const control of [...left, ...reached]) this.changed(control, isMeant);
     if (reached.length > 0 && finger.kind !== "touchpad") this.player.rumble.tick();
-    this.controller.showHeld((_, index) => Boolean(this.lastOn(index)));
-  }
-
-  /** @param {number} control A finger has come to it or left it. */
-  changed(control) {
-    const { kind } = this.controller.controls[control];
-    if (kind === "button") this.player.set(control, Boolean(this.lastOn(control)));
-    else if (kind !== "touchpad") this.deflect(control, true);
   }
 
   /**
-   * @param {number} control
-   * @param {boolean} isTouch
+   * @param {number} control A finger has come to it, moved on it or left it.
+   * @param {boolean} isMeant
    */
-  deflect(control, isTouch) {
-    const { deflection, shift } = this.lastOn(control) || { deflection: REST, shift: REST };
-    this.player.deflect(control, deflection, isTouch);
-    this.controller.showDeflection(control, deflection, shift);
+  changed(control, isMeant = true) {
+    const finger = this.lastOn(control);
+    this.mixer.set("finger", control, finger ? finger.deflection : null, isMeant, finger && finger.shift);
   }
 }
 

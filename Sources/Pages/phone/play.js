@@ -1,6 +1,7 @@
 // The screen with the controller on it.
 import { BackGuard, forgetTyping } from "./accidents.js";
 import { Calibration } from "./calibration.js";
+import { ClipOn } from "./clip-on.js";
 import { Controller } from "../shared/controller.js";
 import { byId, setText, tell } from "../shared/dom.js";
 import { Fingers } from "./fingers.js";
@@ -11,6 +12,7 @@ import { Rumble } from "./rumble.js";
 import { showOwner, showSeat } from "./owner.js";
 import { Settings } from "./settings.js";
 import { Stage } from "./stage.js";
+import { Switches } from "./switches.js";
 import { WakeLock } from "./wake-lock.js";
 import { milliseconds, transportName } from "../shared/widgets.js";
 
@@ -52,6 +54,8 @@ export class PlayScreen {
     });
     this.controller = new Controller(byId("controller"), "button");
     this.fingers = new Fingers(this.controller, this.player, byId("glass"));
+    this.switches = new Switches(this.controller, byId("layer"));
+    this.clipOn = this.player.rumble.pad = new ClipOn(this.fingers.mixer, (news) => this.announce(news));
     this.stage = new Stage(this.player.rotation, () => this.arrange());
     this.settings = new Settings(this.host, this.fingers, (device) => this.show(device));
     this.calibration = new Calibration(this.host, (news) => this.announce(news));
@@ -117,6 +121,7 @@ export class PlayScreen {
       this.settings.setOpen(false);
       this.player.rotation.release();
     }
+    this.clipOn.setPlaying(playing);
     this.player.setPlaying(playing);
   }
 
@@ -138,8 +143,10 @@ export class PlayScreen {
   draw(profile) {
     if (profile.revision === this.controller.revision) return;
     this.fingers.forget();
+    this.switches.show((this.player.switches = []));
     this.controller.draw(profile);
     this.player.session.useRevision(profile.revision, performance.now());
+    this.clipOn.remap();
     if (this.player.playing) this.latch(false);
     this.arrange();
   }
@@ -187,6 +194,7 @@ export class PlayScreen {
     setText(byId("path"), isLive ? transportName(path) : "");
     byId("path").dataset.transport = isLive ? path : "";
     showSeat(isLive ? title : "");
+    this.switches.show(isLive ? this.player.switches : []);
   }
 
   /** @param {{control: string, label: string, error?: import("../shared/host.js").Failure}} outcome */

@@ -19,7 +19,7 @@ export class Player {
   /**
    * @param {import("../shared/connection.js").Connection} connection
    * @param {import("./rumble.js").Rumble} rumble
-   * @param {() => void} onChange Of the session's state, the sensors', the path or the title.
+   * @param {() => void} onChange Of the session's state, the sensors', the path, the title or the switches.
    */
   constructor(connection, rumble, onChange) {
     this.connection = connection;
@@ -33,6 +33,8 @@ export class Player {
     this.playing = false;
     /** Such as "Player 2". With a gamepad it is "Gamepad 2", as games call it. */
     this.title = "";
+    /** @type {number[]} The host's record of the layers and toggles that are on. */
+    this.switches = [];
     this.ticker = 0;
     /** @type {number[]} */
     this.repeaters = [];
@@ -81,6 +83,15 @@ export class Player {
    */
   set(control, down) {
     this.session.set(control, down, performance.now());
+    this.sendAndRepeat();
+  }
+
+  /**
+   * Lets go without an edge. The host then finds the control no longer held, and makes no tap of it.
+   * @param {number} control
+   */
+  drop(control) {
+    this.session.held = this.session.held.filter((other) => other !== control);
     this.sendAndRepeat();
   }
 
@@ -204,11 +215,13 @@ export class Player {
   }
 
   /** @param {import("../shared/frame.js").Ack} ack */
-  feel({ player, gamepad, strongRumble, weakRumble }) {
+  feel({ player, gamepad, strongRumble, weakRumble, revision, switches = [] }) {
     this.rumble.set(strongRumble, weakRumble);
     const title = gamepad ? `Gamepad ${gamepad}` : player ? `Player ${player}` : "";
-    if (title === this.title) return;
+    const known = revision === this.session.revision ? switches : [];
+    if (title === this.title && known.join() === this.switches.join()) return;
     this.title = title;
+    this.switches = known;
     this.onChange();
   }
 

@@ -16,6 +16,8 @@ export class Rumble {
     this.level = 0;
     this.startedAt = 0;
     this.timer = 0;
+    /** @type {import("./clip-on.js").ClipOn | null} Its motors, if it has any, stand in for the phone's. */
+    this.pad = null;
   }
 
   /**
@@ -30,7 +32,8 @@ export class Rumble {
     this.startedAt = now;
     clearTimeout(this.timer);
     if (level > 0) this.timer = setTimeout(() => this.set(0, 0), BURST);
-    if ("vibrate" in navigator) navigator.vibrate(pattern(level));
+    const isPassedOn = this.pad && this.pad.rumble(strong / 255, weak / 255, BURST);
+    if (!isPassedOn && "vibrate" in navigator) navigator.vibrate(pattern(level));
     this.flash.hidden = level === 0;
     this.flash.style.opacity = String(0.4 + 0.6 * level);
   }

@@ -1,5 +1,6 @@
 // Where things are on the controller, in pixels from its top left, however the page is turned.
 import { middle } from "../shared/analogue.js";
+import { needsOwnPress, runsCommand } from "../shared/bindings.js";
 
 /**
  * @typedef {import("../shared/analogue.js").Point} Point
@@ -92,15 +93,7 @@ export class Surface {
 
 /** @param {import("../shared/host.js").Control} control */
 export function rolls(control) {
-  return control.kind === "button" && (control.shape || "round") === "round" && !runsCommand(control);
-}
-
-/**
- * It may be anywhere in the control, as in a long press.
- * @param {import("../shared/host.js").Control} control
- */
-function runsCommand(control) {
-  return JSON.stringify(control).includes("command:");
+  return control.kind === "button" && (control.shape || "round") === "round" && !needsOwnPress(control);
 }
 
 /** @param {import("../shared/host.js").Control[]} pair */

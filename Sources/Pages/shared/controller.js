@@ -117,7 +117,7 @@ export class Controller {
   fill(cell, control) {
     const { words, tone } = describeAction(control.action);
     // The gap is between the caps and not the cells, so that no finger lands on nothing.
-    const cap = element("span", { class: "cap" }, ...captions(control, words));
+    const cap = element("span", { class: "cap" }, ...captions(control, words), ...hints(control));
     if (control.kind !== "button") cap.prepend(element("i", {}, ...(control.kind === "dpad" ? dpad() : [])));
     setChildren(cell, [cap]);
     Object.assign(cell.dataset, { tone, kind: control.kind, shape: control.shape || "" });
@@ -142,6 +142,18 @@ function captions({ label, icon: name }, words) {
   const text = element("b", { dir: "auto", class: isShort ? "letter" : "" }, label);
   const isRepeat = label !== "" && ` ${words}`.toLowerCase().endsWith(` ${label.toLowerCase()}`);
   return isRepeat ? [text] : [text, element("small", { class: "action" }, words)];
+}
+
+/**
+ * The other ways to press it, which nothing else would reveal.
+ * @param {Control} control
+ */
+function hints({ longPress, doubleTap }) {
+  return Object.entries({ Hold: longPress, Twice: doubleTap }).flatMap(([way, binding]) => {
+    if (!binding) return [];
+    const name = binding.label || describeAction(binding.action).words;
+    return [element("small", { class: "hint", dir: "auto" }, `${way}: ${name}`)];
+  });
 }
 
 function dpad() {

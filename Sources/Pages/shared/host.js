@@ -16,7 +16,11 @@
  * @property {object} [arguments]
  * @property {Area} [sideways] Present exactly if the profile has a sideways grid.
  *
- * @typedef {Area & Look & ControlFields} Control
+ * @typedef {{action: string, label?: string, toggle?: boolean, turbo?: number}} Binding
+ * @typedef {Binding & {longPress?: Binding, doubleTap?: Binding}} Assignment
+ * @typedef {Assignment & {layers?: Record<string, Assignment>, touch?: Binding, pad?: string}} Bindings
+ *
+ * @typedef {Area & Look & Bindings & ControlFields} Control
  * @typedef {number | boolean | string | null} Setting
  *
  * @typedef {object} Profile

@@ -1,4 +1,5 @@
 // What follows from a profile's grids: how it is held, where it leaves room, and which buttons form a d-pad.
+import { needsOwnPress } from "./bindings.js";
 
 /**
  * @typedef {import("./host.js").Profile} Profile
@@ -59,7 +60,7 @@ export function isFree({ columns, rows, areas }, part) {
 export function crossesOf(all, { areas }) {
   return ["BTN_DPAD_", "KEY_"].flatMap((prefix) => {
     const controls = DIRECTIONS.map((way) => all.findIndex(({ action }) => action === prefix + way.toUpperCase()));
-    if (controls.includes(-1)) return [];
+    if (controls.includes(-1) || controls.some((control) => needsOwnPress(all[control]))) return [];
     const [left, right, up, down] = controls.map((control) => areas[control]);
     const area = { x: left.x, y: up.y, width: right.x + right.width - left.x, height: down.y + down.height - up.y };
     const isCross =
