@@ -14,6 +14,7 @@ package struct CursorHold: Sendable {
     /// A lifting finger jolts the phone just before its release arrives, which must not start a drag.
     private static var confirmation: Double { 0.06 }
     private static var markInterval: Double { 0.06 }
+    private static var longestStandstill: Double { 1 }
     /// In degrees a second. A slower cursor had arrived at its target.
     private static var stillness: Double { 5 }
 
@@ -48,7 +49,12 @@ package struct CursorHold: Sendable {
 
     /// Call it before each sample's movement. The sensor's time leads, since frames may arrive in a bunch.
     package mutating func tick(at time: Double, arrivedAt now: Double) {
-        if let last { clock += time > last.time ? time - last.time : max(now - last.arrival, 0) }
+        let before = last ?? (time, now)
+        // A hold must end even if the sensor's clock has stopped.
+        guard last == nil || time != before.time || now - before.arrival > Self.longestStandstill else {
+            return
+        }
+        clock += time > before.time ? time - before.time : max(now - before.arrival, 0)
         last = (time, now)
         guard let place, clock - (marks.2?.time ?? -.infinity) >= Self.markInterval else { return }
         marks = (marks.1, marks.2, (place, clock))
