@@ -6,15 +6,13 @@ from playwright.sync_api import expect
 
 from browser import LANDSCAPE, PORTRAIT
 from events import tap
+from grips import LIKE_AN_IPHONE
 from programs import wait_for
 
 # Notes the locks that an Android phone would take.
 WATCH_LOCKS = """window.locks = [];
 screen.orientation.lock = async way => { locks.push(way); };
 screen.orientation.unlock = () => { locks.push("none"); };"""
-LIKE_AN_IPHONE = """Object.defineProperty(document, "fullscreenEnabled", {value: undefined});
-delete Element.prototype.requestFullscreen;
-delete ScreenOrientation.prototype.lock;"""
 WATCH_FRAMES = """() => {
   window.closedFrames = 0;
   const isFrame = node => node.tagName === "IFRAME";
