@@ -54,6 +54,7 @@ let package = Package(
         cModule("CSources/CWebServer", links: ["ev", "ssl", "crypto", "wslay", "http_parser"]),
         cModule("CSources/CDTLS", links: ["ssl", "crypto"]),
         cModule("CSources/CAssets"),
+        cModule("CSources/CKeymap"),
         cModule("CSources/CAvahi"),
 
         module("Sources/Core/Wire", ["Basics"]),
@@ -94,6 +95,12 @@ let package = Package(
         module("Sources/Host/Relays", ["Basics", "Commands", "COpenSSL", "Posix", "Store", "Tinkerforge"]),
         module("Sources/Host/PhoneServices", ["Access", "Basics", "Commands", "Events", "Posix"]),
         module(
+            "Sources/Host/Typing",
+            [
+                "Access", "Basics", "CEvdev", "CKeymap", "Commands", "EventLoop", "Events", "Input", "Posix",
+                "Sessions",
+            ]),
+        module(
             "Sources/Host/Transports/Web",
             [
                 "Access", "Basics", "CAssets", "Channels", "Commands", "CZlib", "EventLoop", "Events", "HTTP",
@@ -116,7 +123,7 @@ let package = Package(
             [
                 "Access", "AdminSocket", "Avahi", "Basics", "Channels", "Commands", "DSU", "EventLoop",
                 "Events", "HTTP", "Input", "Motion", "Native", "PhoneServices", "Posix", "Profiles", "Relays",
-                "Sessions", "Store", "Web",
+                "Sessions", "Store", "Typing", "Web",
             ]),
 
         module("Sources/Client/Connections", ["Basics", "DTLS", "Motion", "Posix", "Store", "Wire"]),
@@ -134,7 +141,7 @@ let package = Package(
             dependencies: [
                 "Access", "AdminSocket", "Arguments", "Avahi", "Basics", "Commands", "Connections", "Daemon",
                 "Doctor", "DSU", "Input", "Motion", "PhoneServices", "Posix", "Profiles", "Recording",
-                "Relays", "Remote", "Sessions", "Store", "Tinkerforge", "Web",
+                "Relays", "Remote", "Sessions", "Store", "Tinkerforge", "Typing", "Web",
             ], path: "Sources/CLI/tiltwire", swiftSettings: strictSwift),
 
         module("Benchmarks/AimQuality", ["Motion", "Seeded"]),

@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("TILTWIRE_BIN", ROOT / ".build/release")).resolve()
 TILTWIRE = str(BIN / "tiltwire")
 PATIENCE = 60
+DESKTOP = re.compile(r"(WAYLAND_)?DISPLAY|XDG_CURRENT_DESKTOP|SWAYSOCK|SYSTEMD_EXEC_PID|XKB_.*")
 
 
 def wait_for(condition, what="the condition", timeout=PATIENCE):
@@ -75,7 +76,9 @@ class User:
 
     def __init__(self, home):
         self.data = home / "data/tiltwire"
-        self.env = os.environ | {"XDG_DATA_HOME": str(self.data.parent)}
+        # The desktop of whoever runs the tests is never asked for its layout.
+        inherited = {name: value for name, value in os.environ.items() if not DESKTOP.fullmatch(name)}
+        self.env = inherited | {"XDG_DATA_HOME": str(self.data.parent), "XKB_DEFAULT_LAYOUT": "us"}
         # What every program is run behind, such as prlimit or nsenter.
         self.prefix = []
         self._started = []

@@ -35,6 +35,9 @@ package func examine(adjust: (inout Setup) throws -> Void) throws -> [Finding] {
 
     var findings = situation.findings
     findings.append(UinputFacts.probe().finding(in: situation))
+    if !setup.isService, let desktop = Desktop(reading: environment) {
+        findings.append(desktop.pointerFinding)
+    }
     if let status = realtime.wait() ?? .asking { findings.append(status.finding(in: situation)) }
     findings += setup.ports.map { $0.finding(in: situation) }
     findings.append(Firewall.finding(for: link, in: situation))

@@ -7,6 +7,7 @@ import PhoneServices
 import Profiles
 import Relays
 import Store
+import Typing
 
 /// Gives a command to the running host, which keeps the data in memory, or else runs it here. Once a host has been
 /// handed it, it is never sent again, nor tried here. `printsJSON` is for the report of an interruption.
@@ -41,7 +42,8 @@ func call<Reply: Decodable>(_ name: String, _ arguments: some Encodable = Empty(
 
 /// For looking up, not for running: the commands that work without a host, and those that take long.
 let describedCommands = Router(
-    commands(on: { throw notHere }, willSend: {}) + PhoneTasks.commands { throw notHere })
+    commands(on: { throw notHere }, willSend: {}) + PhoneTasks.commands { throw notHere }
+        + Typist.commands { throw notHere })
 
 private var notHere: Failure { Failure(.failed, "This table only describes its commands.") }
 

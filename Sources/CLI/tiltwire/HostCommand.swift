@@ -25,6 +25,8 @@ let hostCommand = Subcommand(
         Option("--sensitivity", "S", help: "From 0 to 1, and remembered (at first 0.5)"),
         Option(
             "--screen", "WxH", help: "The size that sets pointer mode's gain and aspect (default 1920x1080)"),
+        Option(
+            "--keymap", "LAYOUT", help: "The keyboard layout to type by, such as de (default: the desktop's)"),
         Option("--dsu", help: "Serve players 1 to 4 to emulators such as Dolphin and Cemu, on 127.0.0.1"),
         Option(
             "--dsu-port", "N",
@@ -53,6 +55,7 @@ let hostCommand = Subcommand(
     options.dsuPort =
         try given.integer("--dsu-port", in: 0...UInt16.max)
         ?? (given.has("--dsu") ? DSUService.defaultPort : nil)
+    options.keymap = given.text("--keymap")
     options.busyPoll = given.has("--busy-poll")
     options.wantsRealtime = !given.has("--no-realtime")
     options.isPublic = given.has("--public")

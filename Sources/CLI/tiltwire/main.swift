@@ -10,6 +10,6 @@ Subcommand(
         replayCommand,
         profileCommand, relayCommand, callCommand, commandsCommand, tokenCommand, backupCommand,
         restoreCommand,
-        doctorCommand,
+        keymapCommand, doctorCommand,
     ]
 ).main()

@@ -70,22 +70,26 @@ package enum Action: Equatable, Sendable {
             return (.layer(name), "layer:" + name)
         }
         if compact.hasPrefix("stick:"), compact.contains(",") {
-            let names = compact.dropFirst("stick:".count).uppercased().split(
+            let names = compact.dropFirst("stick:".count).split(
                 separator: ",", omittingEmptySubsequences: false)
             guard names.count == 4 else {
                 throw Failure(.badArguments, "\(text.quoted) needs four keys: up, left, down and right.")
             }
-            return (.directions(try names.map(key)), "stick:" + names.joined(separator: ","))
+            return (.directions(try names.map(key)), "stick:" + names.map(spelling).joined(separator: ","))
         }
         let names = text.split(separator: "+", omittingEmptySubsequences: false).map(\.trimmed)
         guard names.count <= chordLimit else {
             throw Failure(.badArguments, "\(text.quoted) has more than the limit of \(chordLimit) keys.")
         }
-        return (.chord(try names.map(key)), names.joined(separator: "+").uppercased())
+        return (.chord(try names.map(key)), names.map(spelling).joined(separator: "+"))
+    }
+
+    private static func spelling(ofKey name: some StringProtocol) -> String {
+        (try? KeyCode.character(named: name))?.description ?? name.uppercased()
     }
 
     private static func key(_ name: some StringProtocol) throws(Failure) -> KeyCode {
-        guard let key = KeyCode(name: String(name)) else {
+        guard let key = try KeyCode.character(named: name) ?? KeyCode(name: String(name)) else {
             let name = String(name)
             let candidates = KeyCode.names + named.map(\.key)
             // People write Ctrl for KEY_LEFTCTRL.

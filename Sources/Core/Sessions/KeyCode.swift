@@ -27,7 +27,7 @@ package struct KeyCode: Hashable, Sendable, CustomStringConvertible {
         case BTN_LEFT...BTN_EXTRA: .mouseButton
         case BTN_C, BTN_Z: nil
         case BTN_SOUTH...BTN_THUMBR, BTN_DPAD_UP...BTN_DPAD_RIGHT: .gamepadButton
-        default: nil
+        default: isCharacter ? .key : nil
         }
     }
 
@@ -41,5 +41,5 @@ package struct KeyCode: Hashable, Sendable, CustomStringConvertible {
         libevdev_event_code_get_name(UInt32(EV_KEY), UInt32(raw)).map { String(cString: $0) }
     }
 
-    package var description: String { name ?? "key \(raw)" }
+    package var description: String { characterName ?? name ?? "key \(raw)" }
 }

@@ -18,6 +18,7 @@ package final class Layout: Sendable {
     /// The controls that axes drive, in order.
     let analogueControls: [UInt8]
     package let needsGamepad: Bool
+    package let hasCharacterKeys: Bool
     private let classicControls: [UInt8?]
 
     package init(_ profile: Profile, revision: UInt32) {
@@ -33,6 +34,7 @@ package final class Layout: Sendable {
         hasBoundAnalogues = analogueControls.contains { bindings.bound[$0] }
         let everyAction = profile.controls.flatMap(\.bindings.all).map(\.action)
         needsGamepad = profile.tuning.drivesStick || everyAction.contains(where: \.needsGamepad)
+        hasCharacterKeys = everyAction.flatMap(\.parts).contains(where: \.hasCharacterKeys)
         classicControls = ClassicButton.allCases.map { button in
             profile.controls.firstIndex { $0.id.uppercased() == String(button.letter) }.map(UInt8.init)
         }

@@ -40,6 +40,9 @@ package struct OutputState: Sendable {
     package private(set) var seats = (1...SessionTable.limit).map { Seat(number: UInt8($0)) }
     /// Nothing that waits is due before this. Frames only bring it forward, and `SessionTable.advance` resets it.
     package internal(set) var deadline = Seconds.infinity
+    package var characterKeys = CharacterKeys()
+    /// What `holdTyped` holds.
+    private var typedKeys: [KeyCode] = []
     /// By seat, for paired players.
     private var pacers = [Pacer?](repeating: nil, count: SessionTable.limit)
     private var holds = [Hold](repeating: Hold(), count: KeyCode.count)
@@ -63,8 +66,36 @@ package struct OutputState: Sendable {
 
     /// Reports the edge now, unless the seat's pacer makes it wait.
     mutating func add(_ edge: Pacer.Edge, seat: Int, at now: Seconds) {
+        if case .key(let key, let isDown, let mode) = edge, key.isCharacter {
+            return add(character: key, isDown: isDown, mode: mode, seat: seat, at: now)
+        }
         guard let isNew = pacers[seat]?.add(edge, at: now) else { return report(edge, seat: seat) }
         if isNew { reportWaitingEdges(seat: seat, at: now) }
+    }
+
+    @inline(never)
+    private mutating func add(character: KeyCode, isDown: Bool, mode: MotionMode, seat: Int, at now: Seconds)
+    {
+        let keys = characterKeys.stroke(for: character, isDown: isDown)
+        for step in keys.indices {
+            add(
+                .key(keys[isDown ? step : keys.count - 1 - step], isDown: isDown, mode: mode), seat: seat,
+                at: now)
+        }
+    }
+
+    /// Presses and releases at once. What players hold that would change the character is up meanwhile.
+    package mutating func type(_ stroke: Keymap.Stroke) {
+        let lifted = heldKeys.filter { $0.isModifier || stroke.contains($0) }
+        for (keys, isDown) in [(lifted, false), (stroke, true), (stroke.reversed(), false), (lifted, true)] {
+            reports += keys.map { .key($0, isDown: isDown, on: .keyboard) }
+        }
+    }
+
+    /// Holds keys of the keyboard for no player, in place of those that it held before.
+    package mutating func holdTyped(_ keys: [KeyCode]) {
+        for key in exchange(&typedKeys, with: keys).reversed() { set(key, down: false, mode: .off) }
+        for key in keys { set(key, down: true, mode: .off) }
     }
 
     /// Those that are due, or with `atOnce` all.

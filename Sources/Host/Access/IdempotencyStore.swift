@@ -10,15 +10,17 @@ package struct IdempotencyKey: Hashable, Sendable {
 
     let token: Int
     let text: String
+    /// The token itself, which is never stored.
+    let bearer: String
 
-    package init(_ text: String, of token: Token) throws(Failure) {
+    package init(_ text: String, of token: Token, shown bearer: String) throws(Failure) {
         guard (1...Self.lengthLimit).contains(text.utf8.count), text.utf8.allSatisfy({ 0x20...0x7e ~= $0 })
         else {
             throw Failure(
                 .badArguments,
                 "An Idempotency-Key is 1 to \(Self.lengthLimit) printable ASCII characters, such as a UUID.")
         }
-        (self.token, self.text) = (token.number, text)
+        (self.token, self.text, self.bearer) = (token.number, text, bearer)
     }
 }
 
@@ -45,7 +47,9 @@ package final class IdempotencyStore: Sendable {
     /// Requests with the same key must take turns, or the later finds no answer.
     package func run(_ job: Router.Job, once key: IdempotencyKey) throws -> [UInt8] {
         let arguments: JSONValue = try JSON.decode(from: job.json)
-        let request = Secret.hash("\(job.command.name) \(arguments.json)")
+        // A short text could be guessed from its hash, but not without the token.
+        let salt = job.command.takesSecret ? key.bearer : ""
+        let request = Secret.hash("\(salt)\(job.command.name) \(arguments.json)")
         if let earlier = try claim(key, for: request) { return try replay(earlier, of: key, for: request) }
         let outcome = job.run(at: uptime()).mapError(Self.withAdvice)
         // The caller must hear what happened even if the disk fails now. A repeat then finds no answer.

@@ -46,7 +46,9 @@ package struct Command: Sendable {
     package let right: Right?
     package let summary: String
     package let effect: Effect?
-    /// Its result is a key to the host, which must not reach the disk.
+    /// Its arguments may be a password, so not even their plain hash may reach the disk.
+    package let takesSecret: Bool
+    /// Its result must not reach the disk, as a key to the host must not.
     package let returnsSecret: Bool
     package let worksOffline: Offline
     /// The longest that it waits for a relay or a phone. Nil if it waits for neither.
@@ -59,13 +61,14 @@ package struct Command: Sendable {
     /// a worker thread, never on the input loop, so it may wait for a disk or a relay.
     package init<Arguments: Decodable & SendableMetatype, Reply: Encodable & SendableMetatype>(
         _ name: String, right: Right?, summary: String, takes arguments: [Argument] = [],
-        refusesItself: [String] = [], effect: Effect? = nil, returnsSecret: Bool = false,
+        refusesItself: [String] = [], effect: Effect? = nil, takesSecret: Bool = false,
+        returnsSecret: Bool = false,
         worksOffline: Offline = .never, timeLimit: Seconds? = nil,
         work: @escaping @Sendable (Arguments, Caller) throws -> Reply
     ) {
         (self.name, self.right, self.summary, self.arguments) = (name, right, summary, arguments)
         (self.effect, self.returnsSecret, self.worksOffline) = (effect, returnsSecret, worksOffline)
-        self.timeLimit = timeLimit
+        (self.takesSecret, self.timeLimit) = (takesSecret, timeLimit)
         bind = { json, caller throws(Failure) in
             let given = try JSON.fieldNames(in: json).filter { !refusesItself.contains($0) }
             try refuseUnknown("field", in: given, known: arguments.map(\.name), of: "'\(name)'")

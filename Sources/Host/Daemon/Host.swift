@@ -15,12 +15,14 @@ import PhoneServices
 import Posix
 import Sessions
 import Store
+import Typing
 import Web
 
 /// Joins the parts of the host, and runs them until a signal ends it.
 package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     HTTPServer.skipExitCleanup()
     try checkDescriptorLimit()
+    let keymaps = try KeymapCache(layout: options.keymap)
     try folder.lockForHost()
     let database = try Database(in: folder)
     let host = try HostContext()
@@ -48,6 +50,8 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         try WebPort($0, beside: udp, folder: folder, database: database, host: host)
     }
     let phones = PhoneTasks(devices: data.devices, tokens: data.tokens, host: host)
+    let typist = Typist(
+        keymaps: keymaps, input: input, devices: data.devices, tokens: data.tokens, host: host)
     let realtime = Realtime(loop: host.loop, log: host.log)
 
     let tables = [
@@ -57,6 +61,7 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
         inputCommands(input, realtime: realtime, database: database, host: host),
         playerCommands(input, host: host),
         PhoneTasks.commands { phones },
+        Typist.commands { typist },
         [
             setupCommand(
                 options, in: folder, input: input, webPort: webPort, realtime: realtime, loop: host.loop)

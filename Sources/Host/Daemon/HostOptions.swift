@@ -14,6 +14,8 @@ package struct HostOptions: Sendable {
     /// Saved as the new default, if given.
     package var sensitivity: Double?
     package var screen = Screen.standard
+    /// Nil for the desktop's layout.
+    package var keymap: String?
     package var busyPoll = false
     package var wantsRealtime = true
     /// Whether native clients outside the private and local networks are served.

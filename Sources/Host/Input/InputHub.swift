@@ -99,8 +99,18 @@ package final class InputHub: @unchecked Sendable {
         return try edit(&sessions)
     }
 
+    /// For keys that belong to no session.
+    package func write(_ edit: (inout OutputState) -> Void) {
+        host.loop.requireOwnThread()
+        edit(&sessions.output)
+        deliver(at: uptime())
+    }
+
     /// Ends every session. Clients that are still there open new ones.
-    package func endSessions() { change { $0.end(.hostStopped) { _ in true } } }
+    package func endSessions() {
+        write { $0.holdTyped([]) }
+        change { $0.end(.hostStopped) { _ in true } }
+    }
 
     /// Call it once the loop has stopped.
     package func finish() {

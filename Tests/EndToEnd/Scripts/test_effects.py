@@ -29,6 +29,7 @@ ATTEMPTS = {
     "devices.list": [({}, None)],
     "devices.revoke": [({"id": "1"}, None)],
     "host.setup": [({}, None)],
+    "input.type": [({"text": "a"}, "control")],
     "pair": [({}, None), ({"device": "1"}, None)],
     "phone.location": [({"device": "1"}, None)],
     "phone.log": [({"message": "Hello"}, "any")],

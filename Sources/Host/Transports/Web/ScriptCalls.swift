@@ -25,8 +25,8 @@ final class ScriptCalls {
         guard let token = tokens.token(withText: text) else { throw Token.revoked }
         let call = try CallRequest(request)
         let caller = Caller(token.id, rights: token.rights, givenAt: call.arrival, deadline: call.deadline)
-        let key = try request.header("Idempotency-Key").map { text throws(Failure) in
-            try IdempotencyKey(text, of: token)
+        let key = try request.header("Idempotency-Key").map { key throws(Failure) in
+            try IdempotencyKey(key, of: token, shown: text)
         }
         func start() {
             quotas[router[call.command]].run(for: token.id) { [router, idempotency = tokens.idempotency] in
