@@ -59,8 +59,14 @@ FILE_NAMED("phone/clip-on.js")
 #embed "../../Sources/Pages/phone/clip-on.js"
 FILE_NAMED("phone/fingers.js")
 #embed "../../Sources/Pages/phone/fingers.js"
+FILE_NAMED("phone/gesture-sums.js")
+#embed "../../Sources/Pages/phone/gesture-sums.js"
 FILE_NAMED("phone/index.html")
 #embed "../../Sources/Pages/phone/index.html"
+FILE_NAMED("phone/keyboard.css")
+#embed "../../Sources/Pages/phone/keyboard.css"
+FILE_NAMED("phone/keyboard.js")
+#embed "../../Sources/Pages/phone/keyboard.js"
 FILE_NAMED("phone/mixer.js")
 #embed "../../Sources/Pages/phone/mixer.js"
 FILE_NAMED("phone/motion.js")
@@ -95,6 +101,8 @@ FILE_NAMED("phone/switches.js")
 #embed "../../Sources/Pages/phone/switches.js"
 FILE_NAMED("phone/touchpad.js")
 #embed "../../Sources/Pages/phone/touchpad.js"
+FILE_NAMED("phone/typing.js")
+#embed "../../Sources/Pages/phone/typing.js"
 FILE_NAMED("phone/wake-lock.js")
 #embed "../../Sources/Pages/phone/wake-lock.js"
 FILE_NAMED("services/services-audio.js")

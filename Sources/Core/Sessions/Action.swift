@@ -10,6 +10,7 @@ package enum Action: Equatable, Sendable {
         case button, stick, dpad, trigger, touchpad
     }
 
+    /// Also `keyboard`, which is the page's business.
     case nothing
     /// Pressed in this order, and released in the reverse.
     case chord([KeyCode])
@@ -35,7 +36,8 @@ package enum Action: Equatable, Sendable {
 
     private static let named: KeyValuePairs<String, Action> = [
         "none": .nothing, "recentre": .recentre, "recenter": .recentre, "clutch": .clutch,
-        "touchpad": .touchpad, "gyro": .gyro, "stick:mouse": .mouseStick, "stick:flick": .flickStick,
+        "keyboard": .nothing, "touchpad": .touchpad, "gyro": .gyro, "stick:mouse": .mouseStick,
+        "stick:flick": .flickStick,
         "scroll:up": .scroll(dx: 0, dy: 1), "scroll:down": .scroll(dx: 0, dy: -1),
         "scroll:left": .scroll(dx: -1, dy: 0), "scroll:right": .scroll(dx: 1, dy: 0),
         "stick:left": .stick(.left), "stick:right": .stick(.right),
@@ -54,7 +56,7 @@ package enum Action: Equatable, Sendable {
     static func readOne(_ text: String) throws(Failure) -> (action: Action, spelling: String) {
         let compact = text.lowercased().filter { !$0.isWhitespace }
         if let action = named.first(where: { $0.key == compact })?.value {
-            return (action, named.first { $0.value == action }?.key ?? compact)
+            return (action, action == .recentre ? "recentre" : compact)
         }
         if compact.hasPrefix("command:") {
             let name = String(compact.dropFirst("command:".count))

@@ -25,6 +25,7 @@ package struct OutputState: Sendable {
     private enum DesktopEvent {
         case key(KeyCode, isDown: Bool, mode: MotionMode)
         case scroll(dx: Int32, dy: Int32)
+        case fineScroll(steps: SIMD2<Int32>, notches: SIMD2<Int32>)
         case move(Movement, on: Screen)
         case gather(Movement)
     }
@@ -113,6 +114,8 @@ package struct OutputState: Sendable {
         case .trigger(let side, let level):
             changeGamepad(atSeat: seat) { $0.touch[Gamepad.trigger(side)] = level }
         case .scroll(let dx, let dy): send(.scroll(dx: dx, dy: dy), from: seat)
+        case .fineScroll(let steps, let notches):
+            send(.fineScroll(steps: steps, notches: notches), from: seat)
         }
     }
 
@@ -136,6 +139,7 @@ package struct OutputState: Sendable {
         switch event {
         case .key(let key, let isDown, let mode): set(key, down: isDown, mode: mode)
         case .scroll(let dx, let dy): reports.append(.scroll(dx: dx, dy: dy))
+        case .fineScroll(let steps, let notches): reports.append(.fineScroll(steps: steps, notches: notches))
         case .move(let movement, let screen): move(movement, on: screen)
         case .gather(.by(let dx, let dy)): gathered.step &+= SIMD2(dx, dy)
         case .gather(let position): gathered.position = position

@@ -18,6 +18,7 @@ package struct Pacer: Sendable {
         /// How far a finger pulls it.
         case trigger(Side, level: Int32)
         case scroll(dx: Int32, dy: Int32)
+        case fineScroll(steps: SIMD2<Int32>, notches: SIMD2<Int32>)
     }
 
     /// A key or a trigger.
@@ -48,7 +49,7 @@ package struct Pacer: Sendable {
             switch edge {
             case .key(let key, _, _): states[Int(key.raw)].lastsUntil
             case .trigger(let side, let level): earliestChange(of: states[Self.index(side)], to: level)
-            case .scroll: -.infinity
+            case .scroll, .fineScroll: -.infinity
             }
         return min(earliest, arrival + Self.longestWait)
     }
@@ -62,7 +63,7 @@ package struct Pacer: Sendable {
             guard states[Int(key.raw)].wanted == (isDown ? 1 : 0) else { return false }
         case .trigger(let side, let level):
             guard exchange(&states[Self.index(side)].wanted, with: level) != level else { return false }
-        case .scroll:
+        case .scroll, .fineScroll:
             break
         }
         waiting[(first + count) % Self.capacity] = (edge, now)
@@ -81,7 +82,7 @@ package struct Pacer: Sendable {
         case .trigger(let side, let level):
             let before = exchange(&states[Self.index(side)].shown, with: level)
             if before == 0 || level == 0 { states[Self.index(side)].lastsUntil = now + hold }
-        case .scroll:
+        case .scroll, .fineScroll:
             break
         }
         return edge

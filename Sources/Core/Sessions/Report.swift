@@ -12,6 +12,8 @@ package enum Report: Equatable, Sendable {
     case movement(Movement)
     /// Notches, rightward and upward.
     case scroll(dx: Int32, dy: Int32)
+    /// Likewise in 120ths of a notch, and the notches that those complete.
+    case fineScroll(steps: SIMD2<Int32>, notches: SIMD2<Int32>)
     /// Only the axes that differ are written.
     case axes(of: UInt8, from: Gamepad.Axes, to: Gamepad.Axes)
 }

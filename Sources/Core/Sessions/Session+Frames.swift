@@ -14,6 +14,7 @@ extension Session {
         hold(exactly: received, &stream, &output)
         if let control = layout.shakeControl { tap(control, ifShakenIn: frame, &output) }
         if bindings.awaitsFrame { followUp(on: received, &output) }
+        if !received.records.bytes.isEmpty, let sums = received.gestures { take(sums, &output) }
 
         stream.isStarted = true
         stream.pictureRotation = frame.pictureRotation

@@ -26,6 +26,7 @@ package struct Session: Sendable {
     var stream: FrameStream?
     var injector: MotionInjector
     var analogues = AnalogueStates()
+    var gestures = GestureState()
     /// The first corner of a calibration.
     var markedCorner: Attitude?
     var motion = MotionState()
@@ -104,6 +105,7 @@ package struct Session: Sendable {
         release(held, &output)
         endBindings(&output)
         releaseAnalogues(&output)
+        endGestures(&output)
         output.reportWaitingEdges(seat: seat, at: now, atOnce: true)
         output.changeGamepad(atSeat: seat) { ($0.touch, $0.tilt) = (.zero, .zero) }
     }
@@ -121,6 +123,7 @@ package struct Session: Sendable {
         output.reportWaitingEdges(seat: seat, at: now)
         if bindings.deadline < .infinity { advanceBindings(to: now, &output) }
         if sticks.mouse.deadline < .infinity { moveMouse(at: now, &output) }
+        if gestures.deadline < .infinity { advanceGestures(to: now, &output) }
         return advanceMotion(to: now, &output)
     }
 }

@@ -75,6 +75,7 @@ package struct Frame: Equatable, Sendable {
     package enum Record {
         package static var battery: UInt8 { 1 }
         package static var touches: UInt8 { 2 }
+        package static var gestures: UInt8 { 3 }
     }
 
     static let type: UInt8 = 1

@@ -96,18 +96,28 @@ final class EventOutput: OutputTarget, @unchecked Sendable {
             tw_output_add(handle, UInt16(EV_ABS), UInt16(ABS_Y), y)
             tw_output_send(handle, Device.pointer.slot, now)
         case .scroll(let dx, let dy):
-            // A device that declares the fine wheels must send them too, at 120 to a notch.
-            tw_output_add(handle, UInt16(EV_REL), UInt16(dy != 0 ? REL_WHEEL : REL_HWHEEL), dx + dy)
-            tw_output_add(
-                handle, UInt16(EV_REL), UInt16(dy != 0 ? REL_WHEEL_HI_RES : REL_HWHEEL_HI_RES),
-                120 * (dx + dy))
-            tw_output_send(handle, Device.mouse.slot, now)
+            writeScroll(steps: 120 &* SIMD2(dx, dy), notches: SIMD2(dx, dy), at: now)
+        case .fineScroll(let steps, let notches):
+            writeScroll(steps: steps, notches: notches, at: now)
         case .axes(let number, let before, let after):
             for axis in 0..<after.scalarCount where after[axis] != before[axis] {
                 tw_output_add(handle, UInt16(EV_ABS), UInt16(Gamepad.axisCodes[axis]), Int32(after[axis]))
             }
             tw_output_send(handle, Device.gamepad(number).slot, now)
         }
+    }
+
+    /// A device that declares the fine wheels must send them too, at 120 to a notch.
+    @inline(never)
+    private func writeScroll(steps: SIMD2<Int32>, notches: SIMD2<Int32>, at now: Seconds) {
+        func add(_ wheel: Int32, _ value: Int32) {
+            if value != 0 { tw_output_add(handle, UInt16(EV_REL), UInt16(wheel), value) }
+        }
+        add(REL_WHEEL, notches.y)
+        add(REL_WHEEL_HI_RES, steps.y)
+        add(REL_HWHEEL, notches.x)
+        add(REL_HWHEEL_HI_RES, steps.x)
+        tw_output_send(handle, Device.mouse.slot, now)
     }
 
     func rumble(ofGamepad number: UInt8, at now: Seconds) -> tw_rumble_level {

@@ -134,6 +134,12 @@ extension Bindings {
             guard kind != .touchpad else { throw given.refusal("no input of a pad works a touchpad.") }
             pad = try given.choice([.stick, .dpad].contains(kind) ? Self.padSticks : Self.padButtons)
         }
+        // A browser opens it only for a finger, so only a plain tap can.
+        let isKeyboard = all.contains { $0.spelling.split(separator: "+").contains("keyboard") }
+        guard !isKeyboard || (all.count == 1 && base.main.spelling == "keyboard" && !takesShake && pad == nil)
+        else {
+            throw source.refusal("'keyboard' needs a button of its own, with no other binding.")
+        }
     }
 
     private mutating func readLayers(_ source: JSONField) throws(Failure) {

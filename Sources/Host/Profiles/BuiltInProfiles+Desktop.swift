@@ -6,7 +6,7 @@ extension Profile {
     static let desktop = made(
         "desktop", mode: .pointer,
         clicks + media + [
-            control("touchpad", "Touchpad", "touchpad", (0, 8, 20, 20), (26, 5, 34, 23)),
+            control("touchpad", "Touchpad", "touchpad", (0, 12, 20, 16), (32, 5, 28, 23)),
             control("C", "←", "KEY_LEFT", (12, 0, 4, 4), (42, 0, 6, 5), .square, "left"),
             control("D", "→", "KEY_RIGHT", (16, 0, 4, 4), (48, 0, 6, 5), .square, "right"),
             control(
@@ -17,6 +17,10 @@ extension Profile {
             control("I", "Apps", "KEY_LEFTMETA", (4, 0, 4, 4), (6, 0, 6, 5), .square, "apps"),
             control("J", "Centre", "recentre", (20, 22, 4, 6), (20, 21, 6, 7), .square, "centre"),
             control("K", "Back", "KEY_BACK", (8, 0, 4, 4), (12, 0, 6, 5), .square, "back"),
+            control("keyboard", "Keyboard", "keyboard", (0, 8, 5, 4), (26, 23, 6, 5), .square, "keyboard"),
+            control("copy", "Copy", "KEY_LEFTCTRL+char:c", (5, 8, 5, 4), (26, 5, 6, 6), .square, "copy"),
+            control("paste", "Paste", "KEY_LEFTCTRL+char:v", (10, 8, 5, 4), (26, 11, 6, 6), .square, "paste"),
+            control("undo", "Undo", "KEY_LEFTCTRL+char:z", (15, 8, 5, 4), (26, 17, 6, 6), .square, "undo"),
         ]
     ) { $0.pointerFilter = true }
 
@@ -47,7 +51,7 @@ extension Profile {
                 "B", "Back", "KEY_PAGEUP", (0, 14, 24, 7), (0, 5, 18, 23), .square, "left", colour: "#46557c"),
             control("G", "Show", "KEY_F5", (0, 0, 8, 5), (0, 0, 9, 5), .square, "show"),
             control("H", "End", "KEY_ESC", (16, 0, 8, 5), (51, 0, 9, 5), .square, "close"),
-            control("I", "Blank", "KEY_B", (8, 0, 8, 5), (9, 0, 9, 5), .square, "blank"),
+            control("I", "Blank", "char:b", (8, 0, 8, 5), (9, 0, 9, 5), .square, "blank"),
             control("J", "Hold to point", "recentre+gyro", (0, 5, 24, 9), (18, 5, 22, 23), .square, "fire"),
         ]
     ) { $0.pointerFilter = true }

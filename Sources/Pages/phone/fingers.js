@@ -116,7 +116,7 @@ export class Fingers {
     if (kind === "button") {
       this.hold(finger, holds);
     } else if (kind === "touchpad") {
-      this.padAt(control).move(event.pointerId, pointOnPad(surface, control, point), performance.now());
+      this.padAt(control).move(event.pointerId, pointOnPad(surface, control, point));
     } else if (finger === this.lastOn(control)) {
       const { x, y } = finger.deflection;
       const isNewWay = kind === "dpad" && (x !== before.x || y !== before.y);
@@ -180,6 +180,11 @@ export class Fingers {
     this.pads.clear();
     this.touching.clear();
     this.mixer.forget();
+  }
+
+  /** The host measures a touchpad's travel from the first value that it gets, so that must not wait for a finger. */
+  preparePads() {
+    this.controller.controls.forEach(({ action }, index) => action === "touchpad" && this.player.slide(index, REST));
   }
 
   /** @param {number} control */

@@ -6,6 +6,8 @@ import { Controller } from "../shared/controller.js";
 import { byId, setText, tell } from "../shared/dom.js";
 import { Fingers } from "./fingers.js";
 import { isFree, suitsSideways } from "../shared/layout.js";
+import { Keyboard } from "./keyboard.js";
+import { may } from "../shared/host.js";
 import { Player } from "./player.js";
 import { ProfilePanel } from "../shared/profile-panel.js";
 import { Rumble } from "./rumble.js";
@@ -67,6 +69,7 @@ export class PlayScreen {
         onChange();
       },
     });
+    this.keyboard = new Keyboard(connection, (event) => this.opensKeyboard(event), (isOpen) => this.setTyping(isOpen));
     this.wakeLock = new WakeLock();
     this.backGuard = new BackGuard(() => this.announce("Go back once more to leave."));
     /** @type {import("../shared/host.js").Device | null} */
@@ -83,6 +86,10 @@ export class PlayScreen {
     byId("recentre").addEventListener("click", (event) => event.detail === 0 && this.player.recentre());
     byId("rotate").addEventListener("click", () => this.rotate());
     byId("calibrate").addEventListener("click", () => this.settings.setOpen(false));
+    byId("open-keyboard").addEventListener("click", () => {
+      this.settings.setOpen(false);
+      this.keyboard.open();
+    });
     document.addEventListener("focusout", (event) => {
       if (/** @type {Element} */ (event.target).matches("input, textarea")) setTimeout(forgetTyping);
     });
@@ -118,11 +125,25 @@ export class PlayScreen {
     } else {
       this.fingers.liftAll();
       this.calibration.close();
+      this.keyboard.close();
       this.settings.setOpen(false);
       this.player.rotation.release();
     }
     this.clipOn.setPlaying(playing);
     this.player.setPlaying(playing);
+  }
+
+  /** @param {Event} event */
+  opensKeyboard(event) {
+    const control = this.controller.controls[this.controller.indexAt(event)];
+    return this.player.playing && control !== undefined && control.action === "keyboard";
+  }
+
+  /** @param {boolean} isTyping */
+  setTyping(isTyping) {
+    this.player.setTyping(isTyping);
+    // The view would otherwise jump by all that the phone has turned meanwhile.
+    if (!isTyping && this.device && this.device.mode === "aim") this.player.recentre();
   }
 
   /** @param {boolean} isSideways Whatever the profile suits. */
@@ -147,6 +168,7 @@ export class PlayScreen {
     this.controller.draw(profile);
     this.player.session.useRevision(profile.revision, performance.now());
     this.clipOn.remap();
+    this.fingers.preparePads();
     if (this.player.playing) this.latch(false);
     this.arrange();
   }
@@ -170,6 +192,7 @@ export class PlayScreen {
     this.profiles.show(device);
     this.settings.show(device);
     showOwner(device);
+    byId("open-keyboard").hidden = !may(device, "control");
     byId("forget-calibration").hidden = !device.isCalibrated;
     if (device.mode !== "pointer") this.calibration.close();
     byId("recentre").hidden = !this.usesMotion || this.controller.controls.some(recentres);

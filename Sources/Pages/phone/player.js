@@ -1,6 +1,7 @@
 // Turns presses and motion into frames, on the data channel or else on the connection.
 import { Channel } from "../shared/channel.js";
 import { decodeAck, encodeFrame } from "../shared/frame.js";
+import { GestureSums } from "./gesture-sums.js";
 import { Motion } from "./motion.js";
 import { Rotation } from "./rotation.js";
 import { Sensors } from "./sensors.js";
@@ -27,10 +28,12 @@ export class Player {
     this.rumble = rumble;
     this.onChange = onChange;
     this.session = new Session(crypto.getRandomValues(new Uint32Array(1))[0] || 1);
+    this.gestures = new GestureSums();
     this.motion = new Motion();
     this.rotation = new Rotation();
     this.sensors = new Sensors(this.motion, () => this.send(), onChange);
     this.playing = false;
+    this.isTyping = false;
     /** Such as "Player 2". With a gamepad it is "Gamepad 2", as games call it. */
     this.title = "";
     /** @type {number[]} The host's record of the layers and toggles that are on. */
@@ -116,12 +119,17 @@ export class Player {
    * Frames carry a touchpad's summed travel, so a lost one loses none. Writing it wraps it to 16 bits.
    * @param {number} control
    * @param {import("../shared/analogue.js").Point} counts
-   * @param {boolean} urgent
    */
-  slide(control, counts, urgent) {
+  slide(control, counts) {
     const { x, y } = this.session.axes.get(control) || { x: 0, y: 0 };
     this.session.axes.set(control, { x: x + counts.x, y: y + counts.y });
-    this.send(urgent);
+    this.send();
+  }
+
+  /** @param {import("./gesture-sums.js").Gesture} gesture */
+  gesture(gesture) {
+    this.gestures.add(gesture, this.session.id);
+    this.send(Boolean(gesture.rightClicks || gesture.landings));
   }
 
   recentre() {
@@ -129,11 +137,22 @@ export class Player {
     this.send(true);
   }
 
+  /** @param {boolean} isTyping Meanwhile the phone is held for reading, and must not move the cursor. */
+  setTyping(isTyping) {
+    this.isTyping = isTyping;
+    if (this.ticker) this.listen();
+  }
+
+  listen() {
+    if (this.isTyping) this.sensors.stop();
+    else this.sensors.start();
+  }
+
   begin() {
     if (this.ticker) return;
     this.tickedAt = this.answeredAt = performance.now();
     this.session.restart(this.tickedAt);
-    this.sensors.start();
+    this.listen();
     this.ticker = setInterval(() => this.tick(), TICK);
     this.send();
     this.channel.open();
@@ -161,7 +180,7 @@ export class Player {
     if (now - this.tickedAt > SILENCE) {
       // The page was frozen, which is no fault of the connection.
       this.answeredAt = this.thawedAt = now;
-      this.sensors.start();
+      this.listen();
     }
     this.tickedAt = now;
     this.session.expire(now);
@@ -199,7 +218,8 @@ export class Player {
     this.sentAt = performance.now();
     this.rotation.feel(this.motion.up);
     this.motion.quarterTurns = this.rotation.turns;
-    return encodeFrame({ ...this.session.nextFrame(this.sentAt), ...this.motion.forFrame(), goodbye });
+    const frame = this.session.nextFrame(this.sentAt);
+    return encodeFrame({ ...frame, ...this.motion.forFrame(), records: this.gestures.records(frame.session), goodbye });
   }
 
   /** @param {ArrayBuffer} bytes */

@@ -47,7 +47,7 @@
 
 export const Status = { live: 0, over: 1, full: 2 };
 export const MOST_EDGES = 255;
-export const RecordType = { battery: 1, touches: 2 };
+export const RecordType = { battery: 1, touches: 2, gestures: 3 };
 
 const VERSION = 1;
 const Type = { input: 1, ack: 2 };

@@ -143,3 +143,16 @@ def test_the_text_reaches_neither_the_log_nor_the_disk(desk):
 def test_the_host_itself_loads_no_library_for_it(desk):
     assert desk.start().call(text="a")["untypable"] == []
     assert "xkb" not in Path(f"/proc/{desk.host.pid}/maps").read_text()
+
+
+@pytest.mark.parametrize(
+    "fields", [{"action": "KEY_A+keyboard"}, {"action": "KEY_A", "longPress": "keyboard"}, {"shake": True}]
+)
+def test_the_keyboard_needs_a_button_of_its_own(user, fields):
+    profile = {
+        "version": 2,
+        "name": "mine",
+        "controls": [{"id": "A", "label": "", "action": "keyboard"} | fields],
+    }
+    result = user.run("call", "profile.import", json.dumps({"profile": profile}))
+    assert (result.returncode, "a button of its own" in result.stderr) == (2, True)

@@ -95,7 +95,7 @@ struct Game {
             case .movement(.to(let x, let y)):
                 let screen = 0...MotionInjector.pointerMaximum
                 try check(screen.contains(x) && screen.contains(y), "The pointer stays on the screen")
-            case .movement, .scroll:
+            case .movement, .scroll, .fineScroll:
                 break
             }
         }

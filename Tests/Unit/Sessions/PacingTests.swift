@@ -20,7 +20,7 @@ extension Table {
             switch report {
             case .key(let key, let isDown, _): "\(time)\(isDown ? "+" : "-")\(key)"
             case .axes(_, _, let axes): "\(time):\(axes[5]),\(axes[7])"
-            case .scroll: "\(time):scroll"
+            case .scroll, .fineScroll: "\(time):scroll"
             case .movement: "\(time):move"
             }
         }.joined(separator: " ")
