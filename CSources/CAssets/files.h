@@ -17,10 +17,18 @@ FILE_NAMED("dashboard/player-card.js")
 #embed "../../Sources/Pages/dashboard/player-card.js"
 FILE_NAMED("dashboard/seats.js")
 #embed "../../Sources/Pages/dashboard/seats.js"
-FILE_NAMED("editor/action-picker.js")
-#embed "../../Sources/Pages/editor/action-picker.js"
+FILE_NAMED("editor/action-chooser.js")
+#embed "../../Sources/Pages/editor/action-chooser.js"
+FILE_NAMED("editor/action-field.js")
+#embed "../../Sources/Pages/editor/action-field.js"
 FILE_NAMED("editor/arranger.js")
 #embed "../../Sources/Pages/editor/arranger.js"
+FILE_NAMED("editor/binding-form.js")
+#embed "../../Sources/Pages/editor/binding-form.js"
+FILE_NAMED("editor/binding-rules.js")
+#embed "../../Sources/Pages/editor/binding-rules.js"
+FILE_NAMED("editor/catalogue.js")
+#embed "../../Sources/Pages/editor/catalogue.js"
 FILE_NAMED("editor/control-form.js")
 #embed "../../Sources/Pages/editor/control-form.js"
 FILE_NAMED("editor/control-row.js")
@@ -31,14 +39,24 @@ FILE_NAMED("editor/editor.js")
 #embed "../../Sources/Pages/editor/editor.js"
 FILE_NAMED("editor/edits.js")
 #embed "../../Sources/Pages/editor/edits.js"
+FILE_NAMED("editor/fields.js")
+#embed "../../Sources/Pages/editor/fields.js"
+FILE_NAMED("editor/file-form.js")
+#embed "../../Sources/Pages/editor/file-form.js"
 FILE_NAMED("editor/forms.js")
 #embed "../../Sources/Pages/editor/forms.js"
 FILE_NAMED("editor/grid.js")
 #embed "../../Sources/Pages/editor/grid.js"
+FILE_NAMED("editor/look-fields.js")
+#embed "../../Sources/Pages/editor/look-fields.js"
 FILE_NAMED("editor/popover.js")
 #embed "../../Sources/Pages/editor/popover.js"
+FILE_NAMED("editor/search.js")
+#embed "../../Sources/Pages/editor/search.js"
 FILE_NAMED("editor/settings-form.js")
 #embed "../../Sources/Pages/editor/settings-form.js"
+FILE_NAMED("editor/stage.js")
+#embed "../../Sources/Pages/editor/stage.js"
 FILE_NAMED("garage/garage.css")
 #embed "../../Sources/Pages/garage/garage.css"
 FILE_NAMED("garage/garage.js")

@@ -1,7 +1,7 @@
 // Taps, drags and arrow keys on the grid that is being edited.
 import { gridArea } from "../shared/controller.js";
 import { element } from "../shared/dom.js";
-import { change, controlOf, moved, remove, resized } from "./grid.js";
+import { areaOf, controlOf, moved, place, remove, resized, sizeOf } from "./grid.js";
 
 /**
  * @typedef {import("../shared/host.js").Profile} Profile
@@ -13,7 +13,7 @@ import { change, controlOf, moved, remove, resized } from "./grid.js";
  * @property {Profile} profile
  * @property {Promise<Profile>} seen
  * @property {boolean} resizes
- * @property {Partial<import("../shared/host.js").Area> | null} target Null while it is still a tap.
+ * @property {import("../shared/host.js").Area | null} target Null while it is still a tap.
  */
 
 /** Pixels. */
@@ -68,10 +68,11 @@ export class Arranger {
     if (!drag.target && Math.hypot(dx, dy) < TAP_SLOP) return;
     const { profile, control, cell } = drag;
     const grid = this.controller.root;
-    const right = Math.round((dx * profile.columns) / grid.clientWidth);
-    const down = Math.round((dy * profile.rows) / grid.clientHeight);
-    drag.target = (drag.resizes ? resized : moved)(profile, control, right, down);
-    this.landing.style.gridArea = gridArea({ ...control, ...drag.target });
+    const size = sizeOf(profile, this.editor.layout);
+    const right = Math.round((dx * size.columns) / grid.clientWidth);
+    const down = Math.round((dy * size.rows) / grid.clientHeight);
+    drag.target = (drag.resizes ? resized : moved)(size, areaOf(control, this.editor.layout), right, down);
+    this.landing.style.gridArea = gridArea(drag.target);
     if (!this.landing.isConnected) grid.append(this.landing);
     if (drag.resizes) return;
     cell.classList.add("dragged");
@@ -82,11 +83,11 @@ export class Arranger {
   async drop(event) {
     const drag = this.drag;
     if (!drag || event.pointerId !== drag.start.pointerId) return;
-    const { control, cell, target } = drag;
+    const [{ control, cell, target }, { layout }] = [drag, this.editor];
     this.drag = null;
     this.landing.remove();
     // The control stays where it was let go until the host has answered.
-    if (target) await this.editor.save((profile) => change(profile, control.id, target), drag.seen);
+    if (target) await this.editor.save((profile) => place(profile, control.id, layout, target), drag.seen);
     else this.editor.inspect(control, cell);
     putDown(cell);
   }
@@ -103,11 +104,13 @@ export class Arranger {
     const step = ARROWS[event.key];
     if (index < 0 || !this.editor.editing || !(step || event.key === "Delete")) return;
     event.preventDefault();
-    const { id } = this.controller.controls[index];
+    const [{ id }, { layout }] = [this.controller.controls[index], this.editor];
     const shape = event.shiftKey ? resized : moved;
-    this.editor.save((profile) =>
-      step ? change(profile, id, shape(profile, controlOf(profile, id), ...step)) : remove(profile, id)
-    );
+    this.editor.save((profile) => {
+      if (!step) return remove(profile, id);
+      const area = areaOf(controlOf(profile, id), layout);
+      return place(profile, id, layout, shape(sizeOf(profile, layout), area, ...step));
+    });
   }
 }
 

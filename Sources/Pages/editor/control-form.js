@@ -1,75 +1,121 @@
 // The form for one control: to change it, to add it, or only to read it.
-import { ActionPicker } from "./action-picker.js";
-import { element } from "../shared/dom.js";
-import { Stepper, button, changedFields, labelled, textInput } from "./forms.js";
-import { add, change, remove } from "./grid.js";
+import { runsCommand } from "../shared/bindings.js";
+import { element, setChildren } from "../shared/dom.js";
+import { actionField } from "./action-field.js";
+import { argumentFields, innerBinding, relabel, settingFields } from "./binding-form.js";
+import { isCommand, kindOf, layersOf, setAction, settingsFor } from "./binding-rules.js";
+import { catalogue } from "./catalogue.js";
+import { Stepper, button, changedFields, copyOf, labelled, section, textInput } from "./forms.js";
+import { add, areaOf, change, place, remove, sizeOf } from "./grid.js";
+import { colourField, iconField, shapeField } from "./look-fields.js";
 
-/**
- * @typedef {import("../shared/host.js").Control} Control
- * @typedef {import("./forms.js").Form} Form
- */
+/** @typedef {import("../shared/host.js").Control} Control */
 
-const COMMAND = /^command:/i;
+const EXTRAS = ["toggle", "turbo", "longPress", "doubleTap", "shake", "speed", "deadZone", "curve", "touch", "pad"];
 
 export class ControlForm {
   /**
-   * @param {Form} form
+   * @param {import("./forms.js").Form} form
    * @param {Control | null} control Null for a new one.
-   * @param {import("./editor.js").Options} options
+   * @param {{keys: string[], layout: import("./grid.js").Layout, isAdmin: boolean}} page
    */
-  constructor(form, control, { keys, limits }) {
-    const { columns } = form.edits.profile;
-    const shown = control || { label: "", action: "", arguments: undefined, width: Math.ceil(columns / 4), height: 2 };
+  constructor(form, control, { keys, layout, isAdmin }) {
     this.form = form;
     this.control = control;
-    this.label = textInput(shown.label, { autocapitalize: "sentences" });
-    this.given = textInput(shown.arguments ? JSON.stringify(shown.arguments) : "", { class: "code" });
-    this.given.placeholder = '{"name": "garage"}';
-    this.givenField = labelled("Arguments", this.given);
-    this.action = new ActionPicker(shown.action, keys, (action) => (this.givenField.hidden = !COMMAND.test(action)));
-    this.width = new Stepper("Width", shown.width, 1, columns);
-    this.height = new Stepper("Height", shown.height, 1, limits.rows);
-    const size = element("div", { class: "pair" }, this.width.root, this.height.root);
-    form.fields.append(labelled("Label", this.label), this.action.field, this.givenField, ...this.action.helpers, size);
+    this.layout = layout;
+    /** @type {import("./binding-rules.js").Binding} A whole copy, so that fields which no form shows are kept. */
+    this.draft = { label: "", action: "", ...copyOf(control) };
+    this.layers = { ...this.draft.layers };
+    this.setup = { form, isAdmin, entries: () => catalogue(keys, this.layerNames) };
+
+    const { draft } = this;
+    this.label = textInput(draft.label, { autocapitalize: "sentences" });
+    this.label.addEventListener("input", () => (draft.label = this.label.value));
+    this.action = element("div", { class: "stack" });
+    this.extras = section("More ways to use it", EXTRAS.some((key) => key in draft));
+    this.inLayers = section("Layers", "layers" in draft);
+    const [look, icons] = [section("Look"), element("fieldset", {}, iconField(draft))];
+    look.body.append(colourField(draft), shapeField(draft), icons);
+    const main = element("fieldset", {}, labelled("Label", this.label), this.action);
+    const rest = element("fieldset", { class: "sections" }, this.extras.root, this.inLayers.root);
+    this.all = element("fieldset", {}, main, this.sizeFields(), element("div", {}, look.root, rest));
+    form.fields.append(this.all);
+    this.draw();
+
+    if (isAdmin || !control || !runsCommand(control)) return;
+    main.disabled = rest.disabled = icons.disabled = true;
+    main.append(element("p", {}, "Only an admin can change its label or what it does."));
+  }
+
+  get layerNames() {
+    return layersOf([...this.form.edits.profile.controls, this.draft]).all;
+  }
+
+  /** A new control gets the size that there is room for. */
+  sizeFields() {
+    if (!this.control) return "";
+    const { columns, rows } = sizeOf(this.form.edits.profile, this.layout);
+    const { width, height } = areaOf(this.control, this.layout);
+    this.size = { width: new Stepper("Width", width, 1, columns), height: new Stepper("Height", height, 1, rows) };
+    return element("div", { class: "pair" }, this.size.width.root, this.size.height.root);
+  }
+
+  /** Draws what depends on the action. */
+  draw() {
+    const { draft, setup } = this;
+    const field = actionField(this.form, draft.action, {
+      title: "Action",
+      entries: setup.entries,
+      isOptional: false,
+      fits: (action) => setup.isAdmin || !isCommand(action),
+      onChange: (action, label) => {
+        if (kindOf(action) !== kindOf(draft.action)) this.layers = {};
+        relabel(draft, action, label);
+        setAction(draft, "control", action);
+        this.label.value = draft.label;
+        this.draw();
+        this.action.querySelectorAll("button")[0].focus({ preventScroll: true });
+      },
+    });
+    setChildren(this.action, [field, ...(setup.isAdmin ? argumentFields(draft) : [])]);
+    setChildren(this.extras.body, settingFields(setup, draft, "control"));
+    this.extras.root.hidden = !this.extras.body.firstChild;
+
+    const kind = kindOf(draft.action);
+    const layers = this.layerNames.map((name) =>
+      innerBinding(setup, `In layer ${name}`, this.layers, name, "layer", kind)
+    );
+    const advice = "Give a button the action New layer. While that is on, other controls can do something else.";
+    setChildren(this.inLayers.body, layers.length > 0 ? layers : [element("p", {}, advice)]);
+    this.inLayers.root.hidden = !settingsFor(draft.action, "control").layers;
   }
 
   offerChanges() {
-    const { form, control } = this;
+    const { form, control, layout } = this;
     if (!control) return form.offerSave((profile) => add(profile, this.read()), []);
-    const { label, action, width, height } = control;
-    const before = { label, action, arguments: control.arguments, width, height };
+    const { width, height } = areaOf(control, layout);
     const deletion = button("Delete", () => form.save((profile) => remove(profile, control.id)), { class: "danger" });
-    return form.offerSave((profile) => change(profile, control.id, changedFields(before, this.read())), [deletion]);
+    return form.offerSave((profile) => {
+      const changed = change(profile, control.id, changedFields(control, /** @type {Control} */ (this.read())));
+      const size = this.size ? { width: this.size.width.value, height: this.size.height.value } : { width, height };
+      return place(changed, control.id, layout, changedFields({ width, height }, size));
+    }, [deletion]);
   }
 
-  /** Without the admin right, a control that runs a command can only be moved, resized and deleted. */
-  lockCommand() {
-    if (!this.control || !COMMAND.test(this.control.action)) return;
-    const { fields } = this.form;
-    for (const part of [...this.action.helpers, ...fields.querySelectorAll("select"), this.givenField]) part.remove();
-    this.label.readOnly = this.action.input.readOnly = true;
-    fields.append(element("p", {}, "Only an admin can change its label or its command."));
+  askForAction() {
+    this.action.querySelectorAll("button")[0].click();
   }
 
   makeReadOnly() {
-    const { root, footer } = this.form;
-    for (const part of [...this.action.helpers, ...root.querySelectorAll("button, select")]) part.remove();
-    for (const input of root.querySelectorAll("input")) input.readOnly = true;
-    footer.append(element("p", {}, "Choose Edit to change it."));
+    this.all.disabled = true;
+    this.form.footer.append(element("p", {}, "Choose Edit to change it."));
   }
 
+  /** @returns {Partial<Control>} */
   read() {
-    const action = this.action.value;
-    const given = COMMAND.test(action) ? this.readArguments() : undefined;
-    return { label: this.label.value, action, arguments: given, width: this.width.value, height: this.height.value };
-  }
-
-  /** @returns {object | undefined} */
-  readArguments() {
-    try {
-      return this.given.value.trim() === "" ? undefined : JSON.parse(this.given.value);
-    } catch (error) {
-      throw new Error(`The arguments must be JSON, such as ${this.given.placeholder}.`);
-    }
+    const { draft } = this;
+    if (!draft.action) throw new Error("Choose an action first.");
+    const layers = Object.keys(this.layers).length > 0 ? this.layers : undefined;
+    return copyOf({ ...draft, kind: kindOf(draft.action), layers });
   }
 }

@@ -11,10 +11,11 @@ export class ControlRow {
    */
   constructor(control, editor) {
     this.control = control;
+    this.swatch = element("i");
     this.label = element("b");
     this.action = element("small");
     this.opener = button("", () => editor.inspect(this.control, this.opener));
-    this.opener.append(element("i"), this.label, this.action);
+    this.opener.append(this.swatch, this.label, this.action);
     this.deletion = button("Delete", () => editor.save((profile) => remove(profile, control.id)), { class: "danger" });
     this.root = element("li", {}, this.opener, this.deletion);
   }
@@ -24,7 +25,8 @@ export class ControlRow {
     const name = control.label || control.id;
     this.control = control;
     setText(this.label, name);
-    setText(this.action, `${control.action} · ${control.width}×${control.height}`);
+    setText(this.action, describeAction(control.action).words);
+    this.swatch.style.background = control.colour || "";
     this.opener.dataset.tone = describeAction(control.action).tone;
     this.deletion.setAttribute("aria-description", name);
   }

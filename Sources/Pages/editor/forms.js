@@ -1,5 +1,5 @@
 // Parts of the editor's forms.
-import { byId, element, messageOf, tell } from "../shared/dom.js";
+import { element, messageOf, tell } from "../shared/dom.js";
 
 let fieldCount = 0;
 
@@ -34,6 +34,18 @@ export function labelled(text, input, row = [input]) {
   return element("div", { class: "field" }, label, element("div", {}, ...row));
 }
 
+/**
+ * Fields that are folded away until they are asked for.
+ * @param {string} title
+ */
+export function section(title, isOpen = false) {
+  const body = element("div", { class: "stack" });
+  const root = element("details", isOpen ? { open: "" } : {}, element("summary", {}, title), body);
+  // The browser cannot point at a wrong value that is out of sight.
+  root.addEventListener("invalid", () => (root.open = true), true);
+  return { root, body };
+}
+
 /** A whole number, with buttons that step it. */
 export class Stepper {
   /**
@@ -59,6 +71,16 @@ export class Stepper {
 }
 
 /**
+ * @template Value
+ * @param {Value} value
+ * @returns {Value}
+ */
+export function copyOf(value) {
+  return JSON.parse(JSON.stringify(value));
+}
+
+/**
+ * A field that was taken away comes as undefined.
  * Only what the user changed is saved, so that a second try keeps the rest of someone else's change.
  * @template {Record<string, unknown>} Values
  * @param {Values} before
@@ -66,7 +88,8 @@ export class Stepper {
  */
 export function changedFields(before, after) {
   const differs = (/** @type {string} */ key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]);
-  return /** @type {Partial<Values>} */ (Object.fromEntries(Object.entries(after).filter(([key]) => differs(key))));
+  const keys = Object.keys({ ...before, ...after }).filter(differs);
+  return /** @type {Partial<Values>} */ (Object.fromEntries(keys.map((key) => [key, after[key]])));
 }
 
 /** A form whose buttons stay in view. When its work is refused, it says why and keeps what was typed. */
@@ -74,10 +97,12 @@ export class Form {
   /**
    * @param {import("./edits.js").Edits} edits
    * @param {() => void} onDone
+   * @param {(message: string) => void} onLateRefusal For one that comes after the form was closed.
    */
-  constructor(edits, onDone) {
+  constructor(edits, onDone, onLateRefusal) {
     this.edits = edits;
     this.onDone = onDone;
+    this.onLateRefusal = onLateRefusal;
     this.seen = edits.seen();
     this.busy = false;
     this.fields = element("div", { class: "form-fields" });
@@ -96,9 +121,38 @@ export class Form {
     this.root.addEventListener("submit", () => this.save(change));
   }
 
+  /**
+   * Shows a page in place of the fields, until Escape or a call of what it returns.
+   * @param {HTMLElement} page
+   */
+  showPage(page) {
+    const opener = /** @type {HTMLElement} */ (document.activeElement);
+    const { scrollTop } = this.fields;
+    const leave = () => {
+      page.remove();
+      this.fields.hidden = this.footer.hidden = false;
+      this.fields.scrollTop = scrollTop;
+      if (this.root.contains(opener)) opener.focus({ preventScroll: true });
+    };
+    page.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape") return;
+      event.stopPropagation();
+      leave();
+    });
+    tell(this.problem, "");
+    this.fields.hidden = this.footer.hidden = true;
+    this.root.append(page);
+    return leave;
+  }
+
   /** @param {import("./edits.js").Change} change */
   save(change) {
-    return this.attempt(() => this.edits.apply(change, this.seen));
+    return this.attempt(() =>
+      this.edits.apply(change, this.seen).catch((error) => {
+        // A form is about one control, whose place in the file means nothing here.
+        throw Object.assign(error, { message: error.message.replace(/^controls\[\d+\](\.action: |: |\.)/, "") });
+      })
+    );
   }
 
   /** @param {() => Promise<unknown>} work */
@@ -109,9 +163,8 @@ export class Form {
       await work();
       if (this.root.isConnected) this.onDone();
     } catch (error) {
-      const message = messageOf(error).replace(/^controls\[\d+\]\.action: /, "");
-      // A popover that was closed meanwhile can tell nobody.
-      tell(this.root.isConnected ? this.problem : byId("notice"), message);
+      if (this.root.isConnected) tell(this.problem, messageOf(error));
+      else this.onLateRefusal(messageOf(error));
       // Now that the user knows of the other change, the next try builds on it.
       const { code } = /** @type {import("../shared/host.js").HostError} */ (error);
       if (code === "conflict") this.seen = this.edits.seen();

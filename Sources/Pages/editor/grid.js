@@ -1,10 +1,32 @@
-// Changes to a profile's layout. Each returns a new profile, in which nothing newly overlaps.
+// Changes to a profile's layouts. Each returns a new profile, in which no other control has moved or changed its size.
 
 /**
  * @typedef {import("../shared/host.js").Profile} Profile
  * @typedef {import("../shared/host.js").Control} Control
  * @typedef {import("../shared/host.js").Area} Area
+ * @typedef {import("../shared/host.js").GridSize} GridSize
+ * @typedef {"upright" | "sideways"} Layout In a profile with one grid, both are that grid.
  */
+
+/**
+ * @param {Profile} profile
+ * @param {Layout} layout
+ * @returns {GridSize}
+ */
+export function sizeOf(profile, layout) {
+  const { columns, rows } = (layout === "sideways" && profile.sideways) || profile;
+  return { columns, rows };
+}
+
+/**
+ * @param {Control} control
+ * @param {Layout} layout
+ * @returns {Area}
+ */
+export function areaOf(control, layout) {
+  const { x, y, width, height } = (layout === "sideways" && control.sideways) || control;
+  return { x, y, width, height };
+}
 
 /**
  * @param {Profile} profile
@@ -18,15 +40,18 @@ export function controlOf(profile, id) {
 
 /**
  * @param {Profile} profile
- * @param {Omit<Control, "id" | "kind" | "x" | "y">} fields
+ * @param {Partial<Control>} fields
+ * @returns {Profile}
  */
 export function add(profile, fields) {
   const taken = new Set(profile.controls.map(({ id }) => id.toUpperCase()));
   // Letters go first, since classic clients reach A to P.
   const ids = [..."ABCDEFGHIJKLMNOP", ...profile.controls.map((_, index) => `C${index + 1}`)];
-  // The host adds the kind when it stores the profile.
-  const control = /** @type {Control} */ ({ ...fields, id: ids.find((id) => !taken.has(id)), x: 0, y: 0 });
-  return withControls(profile, [...profile.controls, findRoom(control, profile.controls, profile, control)]);
+  const isButton = fields.kind === "button" || fields.kind === "trigger";
+  const room = (/** @type {Layout} */ layout) => findRoom(profile, layout, isButton ? 1 : 2);
+  const places = { ...room("upright"), sideways: profile.sideways && room("sideways") };
+  const control = /** @type {Control} */ ({ ...fields, ...places, id: ids.find((id) => !taken.has(id)) });
+  return { ...profile, controls: [...profile.controls, control] };
 }
 
 /**
@@ -38,102 +63,132 @@ export function remove(profile, id) {
 }
 
 /**
- * Controls that are in the way go to the nearest free cells.
  * @param {Profile} profile
  * @param {string} id
  * @param {Partial<Control>} fields
  */
 export function change(profile, id, fields) {
   const before = controlOf(profile, id);
-  const after = { ...before, ...fields };
-  after.x = Math.max(Math.min(after.x, profile.columns - after.width), 0);
-  const controls = profile.controls.map((control) => (control === before ? after : control));
-  controls.forEach((control, index) => {
-    if (control === after || overlap(control, after) === 0 || overlap(control, before) > 0) return;
-    const wasMoved = fields.x !== undefined;
-    const others = controls.filter((other) => other !== control);
-    controls[index] = findRoom(control, others, profile, wasMoved ? before : control);
-  });
-  return withControls(profile, controls);
+  return { ...profile, controls: profile.controls.map((each) => (each === before ? { ...each, ...fields } : each)) };
 }
 
 /**
- * Where a control lands if it is moved by some cells. One that meets another of its size takes that one's place.
+ * A control that would grow over the grid's edge grows the other way.
  * @param {Profile} profile
- * @param {Control} control
- * @param {number} right
- * @param {number} down
+ * @param {string} id
+ * @param {Layout} layout
+ * @param {Partial<Area>} cells
  */
-export function moved(profile, control, right, down) {
-  const x = clamp(control.x + right, 0, profile.columns - control.width);
-  const y = clamp(control.y + down, 0, profile.rows - control.height);
-  const area = { ...control, x, y };
-  const [twin] = profile.controls
-    .filter((other) => other.id !== control.id && other.width === area.width && other.height === area.height)
-    .filter((other) => overlap(other, area) > 0)
-    .sort((one, other) => overlap(other, area) - overlap(one, area));
-  return twin ? { x: twin.x, y: twin.y } : { x, y };
-}
-
-/**
- * A control's size if its lower right corner is moved by some cells.
- * @param {Profile} profile
- * @param {Control} control
- * @param {number} right
- * @param {number} down
- */
-export function resized(profile, control, right, down) {
-  return {
-    width: clamp(control.width + right, 1, profile.columns - control.x),
-    height: clamp(control.height + down, 1, profile.rows - control.y),
-  };
-}
-
-/**
- * The control in the free cells nearest to a place. They are below the grid only if it has none.
- * @param {Control} control
- * @param {Area[]} others
- * @param {Profile} profile
- * @param {{x: number, y: number}} near
- */
-function findRoom(control, others, profile, near) {
-  const rows = Math.max(profile.rows, bottom(others));
-  let best = { ...control, x: 0, y: rows };
-  let least = Infinity;
-  for (let y = 0; y <= rows; y++) {
-    for (let x = 0; x + control.width <= profile.columns; x++) {
-      const addedRows = Math.max(y + control.height - rows, 0);
-      const cost = addedRows * (rows + profile.columns) + Math.hypot(x - near.x, y - near.y);
-      const area = { ...control, x, y };
-      if (cost < least && others.every((other) => overlap(other, area) === 0)) [best, least] = [area, cost];
-    }
-  }
-  return best;
+export function place(profile, id, layout, cells) {
+  const { columns, rows } = sizeOf(profile, layout);
+  const area = { ...areaOf(controlOf(profile, id), layout), ...cells };
+  area.x = clamp(area.x, 0, columns - area.width);
+  area.y = clamp(area.y, 0, rows - area.height);
+  return change(profile, id, layout === "sideways" && profile.sideways ? { sideways: area } : area);
 }
 
 /**
  * @param {Profile} profile
- * @param {Control[]} controls
+ * @param {Layout} layout
+ * @param {Partial<GridSize>} size
  * @returns {Profile}
  */
-function withControls(profile, controls) {
-  return { ...profile, controls, rows: Math.max(profile.rows, bottom(controls)) };
-}
-
-/** @param {Area[]} areas */
-export function bottom(areas) {
-  return Math.max(1, ...areas.map(({ y, height }) => y + height));
+export function withSize(profile, layout, size) {
+  const { sideways } = profile;
+  if (layout === "sideways" && sideways) return { ...profile, sideways: { ...sideways, ...size } };
+  return { ...profile, ...size };
 }
 
 /**
- * In cells.
+ * Both layouts start as the one grid was.
+ * @param {Profile} profile
+ * @returns {Profile}
+ */
+export function withTwoLayouts(profile) {
+  const controls = profile.controls.map((control) => ({ ...control, sideways: areaOf(control, "sideways") }));
+  return { ...profile, sideways: sizeOf(profile, "sideways"), controls };
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Layout} kept
+ * @returns {Profile}
+ */
+export function withOneLayout(profile, kept) {
+  const controls = profile.controls.map((control) => ({ ...control, ...areaOf(control, kept), sideways: undefined }));
+  return { ...profile, ...sizeOf(profile, kept), sideways: undefined, controls };
+}
+
+/**
+ * @param {GridSize} grid
+ * @param {Area} area
+ * @param {number} right
+ * @param {number} down
+ */
+export function moved({ columns, rows }, area, right, down) {
+  return { ...area, x: clamp(area.x + right, 0, columns - area.width), y: clamp(area.y + down, 0, rows - area.height) };
+}
+
+/**
+ * The area with its lower right corner moved by some cells.
+ * @param {GridSize} grid
+ * @param {Area} area
+ * @param {number} right
+ * @param {number} down
+ */
+export function resized({ columns, rows }, area, right, down) {
+  const width = clamp(area.width + right, 1, columns - area.x);
+  return { ...area, width, height: clamp(area.height + down, 1, rows - area.y) };
+}
+
+/**
+ * The ids of the controls that share a cell with another.
+ * @param {Profile} profile
+ * @param {Layout} layout
+ */
+export function overlapping(profile, layout) {
+  const areas = profile.controls.map((control) => areaOf(control, layout));
+  const isShared = (/** @type {Area} */ area) => areas.some((other) => other !== area && overlap(other, area));
+  return new Set(profile.controls.filter((_, index) => isShared(areas[index])).map(({ id }) => id));
+}
+
+/**
+ * Free cells for a new control, near the middle. A full grid gets it on top of the others, since more rows would
+ * shrink them all.
+ * @param {Profile} profile
+ * @param {Layout} layout
+ * @param {number} scale 1 for a size that suits a thumb.
+ * @returns {Area}
+ */
+function findRoom(profile, layout, scale) {
+  const { columns, rows } = sizeOf(profile, layout);
+  const others = profile.controls.map((control) => areaOf(control, layout));
+  const [across, down] = columns > rows ? [8, 4] : [4, 7];
+  const [usual, small] = [scale, 0.6 * scale].map((factor) => {
+    const [width, height] = [columns / across, rows / down].map((cells) => Math.max(Math.round(factor * cells), 1));
+    return { x: (columns - width) >> 1, y: (rows - height) >> 1, width, height };
+  });
+  for (const middle of [usual, small]) {
+    let [best, least] = [middle, Infinity];
+    for (let y = 0; y + middle.height <= rows; y++) {
+      for (let x = 0; x + middle.width <= columns; x++) {
+        const [area, distance] = [{ ...middle, x, y }, Math.hypot(x - middle.x, y - middle.y)];
+        if (distance < least && !others.some((other) => overlap(other, area))) [best, least] = [area, distance];
+      }
+    }
+    if (least < Infinity) return best;
+  }
+  return usual;
+}
+
+/**
  * @param {Area} one
  * @param {Area} other
  */
 function overlap(one, other) {
   const width = Math.min(one.x + one.width, other.x + other.width) - Math.max(one.x, other.x);
   const height = Math.min(one.y + one.height, other.y + other.height) - Math.max(one.y, other.y);
-  return Math.max(width, 0) * Math.max(height, 0);
+  return width > 0 && height > 0;
 }
 
 /**

@@ -6,7 +6,9 @@ import { clamp } from "./grid.js";
 const MARGIN = 8;
 const ARROW = 8;
 const CORNER = 22;
-const LEAST_HEIGHT = 250;
+const LEAST_HEIGHT = 280;
+/** As above a sideways phone's keyboard. */
+const CRAMPED = 200;
 
 export class Popover {
   /** @param {HTMLElement} grid A touch on it that closes the popover does nothing else. */
@@ -47,9 +49,10 @@ export class Popover {
     this.place();
     this.sizes.observe(content);
     // On a phone, focus in a field would bring up the keyboard unasked.
-    const first = matchMedia("(pointer: fine)").matches && content.querySelector("input");
+    const inputs = matchMedia("(pointer: fine)").matches ? [...content.querySelectorAll("input")] : [];
+    const first = inputs.find((input) => input.matches("input:not([type]):enabled"));
     (first || this.root).focus({ preventScroll: true });
-    if (first && !first.readOnly) first.select();
+    if (first) first.select();
   }
 
   close() {
@@ -81,8 +84,11 @@ export class Popover {
     const wider = room.right >= room.left ? "right" : "left";
     const isBeside = room[wider] >= width || (room[upright] < LEAST_HEIGHT && viewWidth > viewHeight * 1.5);
     const side = isBeside ? wider : upright;
-    const tallest = isBeside || room[upright] < LEAST_HEIGHT ? bottom - top : Math.min(room[upright], bottom - top);
+    // A long list or an unfolded section needs the height more than the anchor needs to be seen.
+    const covers = room[upright] < LEAST_HEIGHT || this.root.querySelector("details[open], .chooser");
+    const tallest = isBeside || covers ? bottom - top : Math.min(room[upright], bottom - top);
     style.setProperty("--tallest", `${tallest - 2}px`);
+    this.root.classList.toggle("cramped", tallest < CRAMPED);
 
     const height = this.root.offsetHeight;
     const [middleX, middleY] = [box.left + box.width / 2, box.top + box.height / 2];
@@ -94,7 +100,8 @@ export class Popover {
     }[side];
     const [x, y] = [clamp(wantedX, left, right - width), clamp(wantedY, top, bottom - height)];
     const along = isBeside ? clamp(middleY - y, CORNER, height - CORNER) : clamp(middleX - x, CORNER, width - CORNER);
-    this.root.dataset.side = side;
+    const isClear = Math.abs(isBeside ? x - wantedX : y - wantedY) < 1;
+    this.root.dataset.side = isClear ? side : "over";
     style.left = `${x}px`;
     style.top = `${y}px`;
     style.setProperty("--along", `${along}px`);

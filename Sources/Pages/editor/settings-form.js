@@ -1,55 +1,70 @@
-// The form for a profile's name, grid and motion settings. The host's table says which settings there are.
+// The form for a profile's name, motion, gamepad and grid. The host's table says which motion settings there are.
 import { element } from "../shared/dom.js";
-import { Stepper, button, changedFields, labelled, textInput } from "./forms.js";
-import { bottom } from "./grid.js";
+import { choiceField, flagField, numberField } from "./fields.js";
+import { Stepper, button, changedFields, labelled, section, textInput } from "./forms.js";
+import { areaOf, sizeOf, withOneLayout, withSize } from "./grid.js";
 
 /**
- * @typedef {import("../shared/host.js").Setting} Setting
+ * @typedef {import("../shared/host.js").Profile} Profile
+ * @typedef {import("./fields.js").Draft} Draft
  *
  * @typedef {object} MotionField
  * @property {string} key
  * @property {string} group
  * @property {string} label
  * @property {"number" | "flag" | "choice"} type
- * @property {Setting} default Null if it may be left unset.
+ * @property {import("../shared/host.js").Setting} default Null if it may be left unset.
  * @property {number} [minimum]
  * @property {number} [maximum]
  * @property {string[]} [choices]
  */
 
+/** The settings that stand in the open. All others are folded away, by group. */
+const FIRST = ["mode", "sensitivity", "invertY"];
 /** @type {Record<string, string>} */
-const GROUPS = { general: "Motion", gyro: "Gyro aim", pointer: "Pointer", tilt: "Tilt as a stick" };
+const GROUPS = {
+  general: "More about motion",
+  gyro: "Gyro aim",
+  pointer: "Pointer",
+  tilt: "Tilt as a stick",
+  gyroStick: "Gyro as a stick",
+  shake: "Shake",
+};
 
 /**
  * @param {import("./forms.js").Form} form
  * @param {import("./editor.js").Options} options
+ * @param {import("./grid.js").Layout} layout
  */
-export function fillSettings(form, { motion, limits }) {
+export function fillSettings(form, { motion, limits }, layout) {
   const { profile } = form.edits;
   const name = textInput(profile.name, { required: "" });
-  const widest = Math.max(1, ...profile.controls.map(({ x, width }) => x + width));
-  const columns = new Stepper("Columns", profile.columns, widest, limits.columns);
-  const rows = new Stepper("Rows", profile.rows, bottom(profile.controls), limits.rows);
-  const advice = element("p", {}, "Under another name it is saved as a new profile.");
-  form.fields.append(labelled("Name", name), advice, element("div", { class: "pair" }, columns.root, rows.root));
-
-  const settings = motion.map((field, index) => {
-    const { root, read } = setting(field, field.key in profile.motion ? profile.motion[field.key] : field.default);
-    const startsGroup = index === 0 || motion[index - 1].group !== field.group;
-    if (startsGroup) form.fields.append(element("h3", {}, GROUPS[field.group] || field.group));
-    root.classList.add("setting");
-    form.fields.append(root);
-    return { key: field.key, read };
+  const advice = element("p", { hidden: "" }, "Under another name it is saved as a new profile.");
+  name.addEventListener("input", () => (advice.hidden = false));
+  /** @type {Draft} */
+  const values = { ...profile.motion };
+  const fieldsOf = (/** @type {MotionField[]} */ some) => some.map((field) => setting(field, values));
+  const rest = motion.filter(({ key }) => !FIRST.includes(key));
+  const groups = [...new Set(rest.map(({ group }) => group))].map((group) => {
+    const { root, body } = section(GROUPS[group] || group);
+    body.append(...fieldsOf(rest.filter((field) => field.group === group)));
+    return root;
   });
+  const grid = gridSection(profile, layout, limits);
+  form.fields.append(
+    labelled("Name", name),
+    advice,
+    ...fieldsOf(motion.filter(({ key }) => FIRST.includes(key))),
+    element("div", {}, ...groups, grid.root)
+  );
 
-  const readHeading = () => ({ name: name.value.trim(), columns: columns.value, rows: rows.value });
-  const readMotion = () => Object.fromEntries(settings.map(({ key, read }) => [key, read()]));
-  const [heading, values] = [readHeading(), readMotion()];
+  const readTop = () => ({ name: name.value.trim() });
+  const before = readTop();
   form.offerSave(
     (latest) => ({
-      ...latest,
-      ...changedFields(heading, readHeading()),
-      motion: /** @type {Record<string, Setting>} */ ({ ...latest.motion, ...changedFields(values, readMotion()) }),
+      ...grid.applyTo(latest),
+      ...changedFields(before, readTop()),
+      motion: { ...latest.motion, ...changedFields(/** @type {Draft} */ (profile.motion), values) },
     }),
     profile.builtIn ? [] : [deletion(form, profile.name)]
   );
@@ -57,26 +72,35 @@ export function fillSettings(form, { motion, limits }) {
 
 /**
  * @param {MotionField} field
- * @param {Setting} value
- * @returns {{root: HTMLElement, read: () => Setting}}
+ * @param {Draft} values
  */
-function setting(field, value) {
-  if (field.type === "flag") {
-    const box = element("input", { type: "checkbox" });
-    box.checked = value === true;
-    return { root: labelled(field.label, box), read: () => box.checked };
-  }
-  if (field.type === "choice") {
-    const options = (field.choices || []).map((choice) => element("option", {}, choice));
-    const list = element("select", {}, element("option", { value: "" }, "Not set"), ...options);
-    list.value = String(value || "");
-    return { root: labelled(field.label, list), read: () => list.value || null };
-  }
-  const range = { min: String(field.minimum), max: String(field.maximum), step: "any" };
-  const input = element("input", { type: "number", inputmode: "decimal", ...range });
-  input.value = value === null ? "" : String(value);
-  input.placeholder = field.default === null ? "Not set" : String(field.default);
-  return { root: labelled(field.label, input), read: () => (input.value === "" ? null : input.valueAsNumber) };
+function setting({ type, label, key, choices = [], minimum, maximum, default: standard }, values) {
+  if (type === "flag") return flagField(label, values, key, standard === true);
+  if (type === "number") return numberField(label, values, key, { minimum, maximum, standard });
+  const names = choices.map((choice) => [choice, choice[0].toUpperCase() + choice.slice(1)]);
+  const [title, unset] = key === "mode" ? ["Motion mode", "The host's"] : [label, "Not set"];
+  return choiceField(title, values, key, Object.fromEntries(names), unset);
+}
+
+/**
+ * @param {Profile} profile
+ * @param {import("./grid.js").Layout} layout
+ * @param {import("../shared/host.js").GridSize} limits
+ */
+function gridSection(profile, layout, limits) {
+  const size = sizeOf(profile, layout);
+  const areas = profile.controls.map((control) => areaOf(control, layout));
+  const columns = new Stepper("Columns", size.columns, Math.max(1, ...areas.map((a) => a.x + a.width)), limits.columns);
+  const rows = new Stepper("Rows", size.rows, Math.max(1, ...areas.map((a) => a.y + a.height)), limits.rows);
+  const { root, body } = section(profile.sideways ? `The ${layout} grid` : "The grid");
+  body.append(element("div", { class: "pair" }, columns.root, rows.root));
+  const wishes = { isOnly: false };
+  if (profile.sideways) body.append(flagField("Keep only this layout", wishes, "isOnly"));
+  const applyTo = (/** @type {Profile} */ latest) => {
+    const sized = withSize(latest, layout, changedFields(size, { columns: columns.value, rows: rows.value }));
+    return wishes.isOnly ? withOneLayout(sized, layout) : sized;
+  };
+  return { root, applyTo };
 }
 
 /**

@@ -2,11 +2,12 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from browser import LANDSCAPE
-from events import KEYS, tap
-from programs import wait_for
+from editing import choose, controls, edit, expect_areas, popover, save, stored, use
+from events import KEYS
 
 KEY_LEFTCTRL, KEY_C, KEY_SPACE = 29, 46, 57
 WATCH_CELLS = """() => {
@@ -16,46 +17,23 @@ WATCH_CELLS = """() => {
   const grid = document.getElementById("controller");
   new MutationObserver(changes => changes.forEach(note)).observe(grid, everything);
 }"""
-DRAWN_AREAS = """cells => Object.fromEntries(cells.map(cell => {
-  const [y, x, height, width] = cell.style.gridArea.match(/\\d+/g).map(Number);
-  return [cell.dataset.control, [x - 1, y - 1, width, height]];
-}))"""
 
-
-def stored(desk):
-    """The host's profile, as the command line exports it."""
-    (name,) = [each["name"] for each in desk.user.json("profile", "list") if each["active"]]
-    return json.loads(desk.user.run("profile", "export", name).stdout)
-
-
-def controls(desk):
-    return {control["id"]: control for control in stored(desk)["controls"]}
-
-
-def expect_areas(desk, window, **areas):
-    """Waits until the page draws these areas (None for a control that is gone), and what is stored."""
-
-    def drawn():
-        return window.page.locator("#controller [data-control]").evaluate_all(DRAWN_AREAS)
-
-    wait_for(lambda: areas == {key: drawn().get(key) for key in areas}, lambda: f"{areas} in {drawn()}")
-    sides = ("x", "y", "width", "height")
-    assert drawn() == {key: [control[side] for side in sides] for key, control in controls(desk).items()}
-
-
-def edit(window):
-    window.button("Edit").click()
-    expect(window.button("Add")).to_be_visible()
-    return window
-
-
-def popover(window):
-    return window.page.get_by_role("dialog")
-
-
-def save(window):
-    window.button("Save").click()
-    expect(popover(window)).to_be_hidden()
+# Sixteen controls that fill one grid.
+FULL = [
+    {
+        "id": letter,
+        "label": letter,
+        "action": {"A": "BTN_LEFT", "B": "BTN_RIGHT"}.get(letter, f"KEY_{letter}"),
+    }
+    | dict(zip(("x", "y", "width", "height"), area, strict=True))
+    for letter, area in zip(
+        "ABGFHCEDIJKLMNOP",
+        [(0, 0, 6, 4), (6, 0, 6, 4)]
+        + [(x, y, 4, 2) for y in (8, 10) for x in (0, 4, 8)]
+        + [(x, y, 3, 2) for y in (4, 6) for x in (0, 3, 6, 9)],
+        strict=True,
+    )
+]
 
 
 def expect_anchored(window, anchor):
@@ -68,12 +46,14 @@ def expect_anchored(window, anchor):
 
 
 def test_edit_save_play_restart_and_find_it_again(desk):
-    phone = desk.player("control,admin")
+    phone, original = desk.player("control,admin"), controls(desk)
     loaded = phone.page.evaluate("performance.getEntries().map(each => each.name)")
     assert not [name for name in loaded if "/editor/" in name]
     phone.press("A")
     desk.events.expect("held", {KEYS["A"]})
-    edit(phone)
+    # The settings do not open while a control is held.
+    phone.page.locator("#edit").dispatch_event("click")
+    expect(phone.button("Add")).to_be_visible()
     desk.events.expect("held", set())
     phone.cancel_touches()
     desk.events.clear()
@@ -88,18 +68,17 @@ def test_edit_save_play_restart_and_find_it_again(desk):
     phone.page.evaluate(WATCH_CELLS)
     phone.tap("I")
     phone.field("Label").fill("Copy")
-    phone.field("Action").fill("KEY_SPCAE")
+    choose(phone, "Action", "KEY_SPCAE")
     phone.button("Save").tap()
     expect(popover(phone).get_by_role("alert")).to_contain_text("KEY_SPACE")
     assert stored(desk)["name"] == "classic"
-    phone.field("Search keys").fill("c")
-    phone.button("KEY_C").tap()
-    phone.button("Ctrl").tap()
-    expect(phone.field("Action")).to_have_value("KEY_LEFTCTRL+KEY_C")
+    choose(phone, "Action", "c")
+    choose(phone, "Action", "control", part="Add a key or action")
+    expect(phone.field("Action").get_by_role("button")).to_have_text(["Ctrl", "Key C", "+"])
     save(phone)
-    expect(phone.button("Copy").locator("svg")).to_be_visible()
+    expect(phone.button("Copy")).to_be_visible()
     assert phone.page.evaluate("[...redrawn]") == ["I"]
-    assert (stored(desk)["name"], controls(desk)["J"]["label"]) == ("classic copy", "J")
+    assert (stored(desk)["name"], controls(desk)["J"]) == ("classic copy", original["J"])
 
     copy = [(KEY_LEFTCTRL, 1), (KEY_C, 1), (KEY_C, 0), (KEY_LEFTCTRL, 0)]
     phone.button("Done").tap()
@@ -118,43 +97,48 @@ def test_edit_save_play_restart_and_find_it_again(desk):
 
 
 def test_drag_resize_list_add_and_undo_by_touch(desk):
+    use(desk, FULL)
     phone = edit(desk.player("control,admin", size=LANDSCAPE))
     original = controls(desk)
     expect(phone.button("Undo")).to_be_disabled()
-    box = phone.control("I").bounding_box()
-    column, row = box["width"] / 3, box["height"] / 2
+    box = phone.page.locator("#controller").bounding_box()
+    column, row = box["width"] / 12, box["height"] / 12
 
     phone.press("I", finger=1)
     phone.slide(1, 6 * column, 0)
     phone.cancel_touches()
     phone.press("I", finger=1)
-    phone.slide(1, 3 * column + 5, 2 * row)
+    phone.slide(1, column + 5, row)
     phone.lift(1)
-    expect_areas(desk, phone, I=[3, 6, 3, 2], N=[0, 4, 3, 2], K=[6, 4, 3, 2])
+    expect_areas(desk, phone, I=[1, 5, 3, 2])
+    assert controls(desk) == original | {"I": original["I"] | {"x": 1, "y": 5}}
+    phone.expect_text("The outlined controls overlap")
+    expect(phone.page.locator(".overlapping")).to_have_count(4)
 
     phone.touch(phone.control("A"), 1, at=(0.96, 0.9))
     phone.slide(1, -2 * column, -row)
     phone.lift(1)
     expect_areas(desk, phone, A=[0, 0, 4, 3])
 
-    # The grid is full, so whatever is in the way gets rows of its own.
     phone.tap("G")
     expect_anchored(phone, phone.control("G"))
     phone.field("Width").fill("7")
     phone.button("More width").tap()
     save(phone)
-    expect_areas(desk, phone, G=[0, 8, 8, 2], F=[4, 12, 4, 2])
+    expect_areas(desk, phone, G=[0, 8, 8, 2], F=[4, 8, 4, 2])
 
     phone.button("List").tap()
     rows = phone.page.get_by_role("listitem")
-    rows.filter(has_text="BTN_RIGHT").get_by_role("button", name="Delete").tap()
+    rows.filter(has_text="Right click").get_by_role("button", name="Delete").tap()
     expect(rows).to_have_count(15)
     phone.button("Add").tap()
+    popover(phone).get_by_role("button", name="KEY_SPACE").tap()
+    expect(phone.field("Label")).to_have_value("Space")
     phone.field("Label").fill("Jump")
-    phone.button("KEY_SPACE").tap()
     save(phone)
     expect(rows.last).to_contain_text("Jump")
-    expect_areas(desk, phone, B=[4, 0, 3, 2])
+    expect_areas(desk, phone, B=[4, 2, 3, 2])
+    assert stored(desk)["rows"] == 12
     assert desk.events.all == []
 
     phone.button("Done").tap()
@@ -172,23 +156,24 @@ def test_drag_resize_list_add_and_undo_by_touch(desk):
 
 
 def test_the_dashboard_shows_details_and_edits_by_mouse_and_keyboard(desk):
+    use(desk, FULL)
     dashboard, phone = desk.dashboard(), desk.player()
     keys = dashboard.page.keyboard
     edit(dashboard).button("Done").click()
     dashboard.control("F").click()
     expect_anchored(dashboard, dashboard.control("F"))
-    expect(dashboard.field("Action")).to_have_value("KEY_UP")
-    for name in ("Label", "Action", "Width", "Height"):
+    expect(dashboard.field("Action")).to_contain_text("Key F")
+    for name in ("Label", "Width", "Height"):
         expect(dashboard.field(name)).not_to_be_editable()
-    expect(popover(dashboard).get_by_role("button")).to_have_count(0)
+    expect(popover(dashboard).get_by_role("button", disabled=False)).to_have_count(0)
     keys.press("Escape")
     expect(dashboard.control("F")).to_be_focused()
 
-    phone.press("K")
-    desk.events.expect("held", {KEYS["K"]})
+    phone.press("C")
+    desk.events.expect("held", {KEY_C})
     edit(dashboard).control("C").drag_to(dashboard.control("D"))
-    expect_areas(desk, phone, C=[8, 10, 4, 2], D=[0, 10, 4, 2])
-    desk.events.expect("edges", tap("K"))
+    expect_areas(desk, phone, C=[8, 10, 4, 2], D=[8, 10, 4, 2])
+    desk.events.expect("edges", [(KEY_C, 1), (KEY_C, 0)])
 
     dashboard.control("I").focus()
     for key in ("ArrowRight", "ArrowRight", "Shift+ArrowUp", "Shift+ArrowLeft", "Control+z"):
@@ -197,21 +182,27 @@ def test_the_dashboard_shows_details_and_edits_by_mouse_and_keyboard(desk):
     expect(dashboard.field("Label")).to_be_focused()
     keys.type("Go")
     keys.press("Tab")
-    keys.type("key_space")
+    keys.press("Enter")
+    keys.press("Escape")
+    keys.press("Enter")
+    keys.type("space bar")
+    keys.press("Enter")
+    keys.press("Shift+Tab")
     keys.press("Enter")
     expect(phone.button("Go")).to_be_visible()
     expect(dashboard.control("I")).to_be_focused()
-    expect_areas(desk, dashboard, I=[6, 4, 3, 1], J=[0, 4, 3, 2], K=[3, 4, 3, 2])
+    expect_areas(desk, dashboard, I=[2, 4, 3, 1], J=[3, 4, 3, 2])
     assert controls(desk)["I"]["action"] == "KEY_SPACE"
     keys.press("Delete")
     expect_areas(desk, phone, I=None)
 
 
 def test_the_later_of_two_editors_is_told_and_text_stays_text(desk):
+    use(desk, FULL)
     dashboard, phone = edit(desk.dashboard()), edit(desk.player("control,admin"))
     label = "<img src=x onerror=alert(1)>'); DROP TABLE profiles;--"
     phone.tap("A")
-    phone.field("Action").fill("KEY_Z")
+    choose(phone, "Action", "z")
     dashboard.control("A").click()
     dashboard.field("Label").fill(label)
     save(dashboard)
@@ -264,6 +255,7 @@ def test_a_guest_edits_its_own_copy_and_cannot_see_or_change_a_command(desk):
     phone.expect_text("Changes are for this phone only.")
     phone.tap("B")
     expect(phone.field("Label")).not_to_be_editable()
+    expect(phone.field("Action").get_by_role("button").first).to_be_disabled()
     expect(phone.field("Arguments")).to_have_count(0)
     phone.button("More width").tap()
     save(phone)
@@ -276,3 +268,57 @@ def test_a_guest_edits_its_own_copy_and_cannot_see_or_change_a_command(desk):
     copy = json.loads(desk.user.run("profile", "export", "mine copy").stdout)
     assert copy["controls"][1] == original["controls"][1] | {"width": 4}
     assert stored(desk) == original
+    phone.button("File").tap()
+    phone.button("Export").tap()
+    phone.expect_text("needs the admin right")
+
+
+def test_each_layout_is_edited_by_itself(desk):
+    use(desk, FULL[:2], columns=12, rows=12)
+    phone = edit(desk.player("control,admin"))
+    phone.button("Make two layouts").tap()
+    expect(phone.button("Upright")).to_have_attribute("aria-pressed", "true")
+
+    phone.rotate_picture()
+    expect(phone.button("Sideways")).to_have_attribute("aria-pressed", "true")
+    phone.press("A", finger=1)
+    phone.slide(1, 0, phone.page.locator("#controller").bounding_box()["height"] / 2)
+    phone.lift(1)
+    expect_areas(desk, phone, "sideways", A=[0, 6, 6, 4])
+    phone.button("Settings").tap()
+    popover(phone).get_by_text("The sideways grid").tap()
+    phone.field("Columns").fill("24")
+    save(phone)
+    assert (stored(desk)["columns"], stored(desk)["sideways"]) == (12, {"columns": 24, "rows": 12})
+    phone.button("Upright").tap()
+    expect_areas(desk, phone, A=[0, 0, 6, 4])
+
+    phone.button("Add").tap()
+    popover(phone).get_by_role("button", name="BTN_MIDDLE").tap()
+    save(phone)
+    for layout in ("Upright", "Sideways"):
+        phone.button(layout).tap()
+        expect(phone.control("C")).to_be_visible()
+        expect(phone.page.locator(".overlapping")).to_have_count(0)
+
+    phone.button("Settings").tap()
+    popover(phone).get_by_text("The sideways grid").tap()
+    phone.field("Keep only this layout").check()
+    save(phone)
+    expect_areas(desk, phone, A=[0, 6, 6, 4])
+    assert [stored(desk).get(key) for key in ("version", "columns", "sideways")] == [1, 24, None]
+
+
+@pytest.mark.parametrize("size", [(667, 320), (390, 664)])
+def test_the_tools_and_forms_fit_a_small_phone(desk, size):
+    phone = edit(desk.player(size=size))
+    grid = phone.page.locator("#controller").bounding_box()
+    assert grid["width"] * grid["height"] > 0.7 * size[0] * size[1]
+    for name in ("Upright", "Sideways", "Add", "List", "Undo", "Settings", "File", "Done"):
+        expect(phone.button(name)).to_be_in_viewport(ratio=1)
+    for opener in (phone.control("A"), phone.button("Settings")):
+        opener.tap()
+        expect(popover(phone)).to_be_in_viewport(ratio=1)
+        expect(phone.button("Save")).to_be_in_viewport(ratio=1)
+        expect(popover(phone).locator("input:visible, select:visible").nth(5)).to_have_count(0)
+        phone.button("Cancel").tap()

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import LANDSCAPE
+from editing import edit, unfold
 from events import BTN_LEFT, EV_ABS
 from programs import wait_for
 
@@ -162,11 +163,13 @@ def test_motion_settings_gyro_aim_and_the_calibrated_pointer(desk):
     phone.spin(rates=(0, 0, 0))
     phone.start()
     with phone.page.expect_response("**/call?cmd=profile.options") as options:
-        phone.open_settings().button("Edit").tap()
+        edit(phone)
     phone.button("Settings").tap()
     labels = {field["key"]: field["label"] for field in options.value.json()["motion"]}
-    expect(phone.page.locator(".setting label")).to_have_text(list(labels.values()))
-    phone.page.get_by_role("combobox", name=labels["mode"]).select_option("gyro")
+    labels["mode"] = "Motion mode"
+    assert set(labels.values()) <= set(phone.page.locator(".setting label").all_text_contents())
+    phone.field(labels["mode"]).select_option("gyro")
+    unfold(phone, "Gyro aim", "Tilt as a stick", "Pointer")
     phone.field(labels["countsPerTurn"]).fill("3600")
     phone.field(labels["tiltVertical"]).uncheck()
     phone.field(labels["regionX"]).fill("0.5")
@@ -174,7 +177,7 @@ def test_motion_settings_gyro_aim_and_the_calibrated_pointer(desk):
     phone.expect_text("add up to more than 1")
     phone.field(labels["regionX"]).fill("")
     phone.button("Save").tap()
-    expect(phone.page.get_by_role("dialog")).to_be_hidden()
+    expect(phone.page.locator(".popover")).to_be_hidden()
     motion = json.loads(desk.user.run("profile", "export", "classic copy").stdout)["motion"]
     assert motion == {"mode": "gyro", "countsPerTurn": 3600, "tiltVertical": False}
 
