@@ -15,7 +15,6 @@ enum { FIRST_DEVICE = 4, LAST_DEVICE = 255 };
     each(xcb_connection_has_error)            \
     each(xcb_disconnect)                      \
     each(xcb_xkb_get_device_info)             \
-    each(xcb_xkb_get_device_info_name)        \
     each(xcb_xkb_get_device_info_reply)       \
     each(xkb_x11_get_core_keyboard_device_id) \
     each(xkb_x11_keymap_new_from_device)      \
@@ -62,8 +61,8 @@ static int find_device(const x11_functions *x11, xcb_connection_t *server, const
     int found = otherwise;
     for (int device = FIRST_DEVICE; device <= LAST_DEVICE; device++) {
         xcb_xkb_get_device_info_reply_t *info = x11->xcb_xkb_get_device_info_reply(server, questions[device], NULL);
-        if (info && info->nameLen == strlen(name) &&
-            memcmp(x11->xcb_xkb_get_device_info_name(info), name, info->nameLen) == 0) {
+        // The name follows its length. libxcb's own accessor counts the structure's padding, and is two bytes off.
+        if (info && info->nameLen == strlen(name) && memcmp(&info->nameLen + 1, name, info->nameLen) == 0) {
             found = device;
         }
         free(info);
