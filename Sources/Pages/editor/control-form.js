@@ -34,11 +34,11 @@ export class ControlForm {
     this.action = element("div", { class: "stack" });
     this.extras = section("More ways to use it", EXTRAS.some((key) => key in draft));
     this.inLayers = section("Layers", "layers" in draft);
-    const [look, icons] = [section("Look"), element("fieldset", {}, iconField(draft))];
-    look.body.append(colourField(draft), shapeField(draft), icons);
-    const main = element("fieldset", {}, labelled("Label", this.label), this.action);
+    const [look, icons] = [section(control ? "Size and look" : "Look"), element("fieldset", {}, iconField(draft))];
+    look.body.append(this.sizeFields(), colourField(draft), shapeField(draft), icons);
+    const main = element("fieldset", { class: "main" }, labelled("Label", this.label), this.action);
     const rest = element("fieldset", { class: "sections" }, this.extras.root, this.inLayers.root);
-    this.all = element("fieldset", {}, main, this.sizeFields(), element("div", {}, look.root, rest));
+    this.all = element("fieldset", {}, main, element("div", {}, look.root, rest));
     form.fields.append(this.all);
     this.draw();
 

@@ -29,6 +29,9 @@ export class Popover {
     document.addEventListener("focusin", (event) => {
       if (event.target !== this.anchor && !this.root.contains(/** @type {Node} */ (event.target))) this.close();
     });
+    // Both may bring more than fits, which changes no size.
+    this.root.addEventListener("toggle", () => this.place(), true);
+    this.root.addEventListener("click", () => this.place());
     window.addEventListener("scroll", () => this.place());
     // The on-screen keyboard shrinks only the visual viewport.
     for (const name of ["resize", "scroll"]) viewport().addEventListener(name, () => this.place());

@@ -95,9 +95,10 @@ export class ProfilePanel {
     setText(byId("edit"), editing ? "Done" : "Edit");
     byId("edit").classList.toggle("primary", editing);
     document.body.classList.toggle("editing", editing);
-    if (this.page.onEditing) this.page.onEditing();
     if (this.editor) this.editor.setEditing(editing);
     else if (editing) this.load();
+    // Only now does the page have its own layout back.
+    if (this.page.onEditing) this.page.onEditing();
   }
 
   load() {

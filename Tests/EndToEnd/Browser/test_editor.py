@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import LANDSCAPE
-from editing import choose, controls, edit, expect_areas, popover, save, stored, use
+from editing import choose, controls, edit, expect_areas, popover, save, stored, unfold, use
 from events import KEYS
 
 KEY_LEFTCTRL, KEY_C, KEY_SPACE = 29, 46, 57
@@ -122,6 +122,7 @@ def test_drag_resize_list_add_and_undo_by_touch(desk):
 
     phone.tap("G")
     expect_anchored(phone, phone.control("G"))
+    unfold(phone, "Size and look")
     phone.field("Width").fill("7")
     phone.button("More width").tap()
     save(phone)
@@ -257,6 +258,7 @@ def test_a_guest_edits_its_own_copy_and_cannot_see_or_change_a_command(desk):
     expect(phone.field("Label")).not_to_be_editable()
     expect(phone.field("Action").get_by_role("button").first).to_be_disabled()
     expect(phone.field("Arguments")).to_have_count(0)
+    unfold(phone, "Size and look")
     phone.button("More width").tap()
     save(phone)
     expect(phone.field("Profile")).to_have_value("mine copy")
@@ -307,6 +309,20 @@ def test_each_layout_is_edited_by_itself(desk):
     save(phone)
     expect_areas(desk, phone, A=[0, 6, 6, 4])
     assert [stored(desk).get(key) for key in ("version", "columns", "sideways")] == [1, 24, None]
+
+
+def test_a_button_that_is_put_on_a_stick_can_be_pressed_there(desk):
+    stick = {"id": "S", "label": "", "action": "stick:KEY_W,KEY_A,KEY_S,KEY_D", "width": 12, "height": 8}
+    use(desk, [{"id": "A", "label": "", "action": "KEY_SPACE", "shape": "round", "x": 0, "y": 8}, stick])
+    phone = edit(desk.player("control,admin"))
+    phone.press("A", finger=1)
+    phone.slide(1, 0, -phone.page.locator("#controller").bounding_box()["height"] / 2)
+    phone.lift(1)
+    expect_areas(desk, phone, A=[0, 3, 3, 2], S=[0, 0, 12, 8])
+    phone.button("Done").tap()
+    phone.expect_state("Connected")
+    phone.tap("A")
+    desk.events.expect("edges", [(KEY_SPACE, 1), (KEY_SPACE, 0)])
 
 
 @pytest.mark.parametrize("size", [(667, 320), (390, 664)])

@@ -88,7 +88,7 @@ def test_every_kind_of_binding_arrives_in_the_file(desk):
     change("A", "right click")
     choose(phone, "Action", "gyro", part="Add a key or action")
     phone.field("On a Bluetooth pad").select_option("Left trigger")
-    unfold(phone, "Look")
+    unfold(phone, "Size and look")
     for group, name in (("Colour", "Purple"), ("Shape", "Pill"), ("Icon", "keyboard")):
         phone.field(group).get_by_role("button", name=name, exact=True).tap()
     save(phone)
