@@ -89,6 +89,8 @@ FILE_NAMED("phone/mixer.js")
 #embed "../../Sources/Pages/phone/mixer.js"
 FILE_NAMED("phone/motion.js")
 #embed "../../Sources/Pages/phone/motion.js"
+FILE_NAMED("phone/new-address.js")
+#embed "../../Sources/Pages/phone/new-address.js"
 FILE_NAMED("phone/owner.js")
 #embed "../../Sources/Pages/phone/owner.js"
 FILE_NAMED("phone/pad-map.js")
@@ -107,6 +109,8 @@ FILE_NAMED("phone/rotation.js")
 #embed "../../Sources/Pages/phone/rotation.js"
 FILE_NAMED("phone/rumble.js")
 #embed "../../Sources/Pages/phone/rumble.js"
+FILE_NAMED("phone/seat.js")
+#embed "../../Sources/Pages/phone/seat.js"
 FILE_NAMED("phone/sensors.js")
 #embed "../../Sources/Pages/phone/sensors.js"
 FILE_NAMED("phone/settings.js")

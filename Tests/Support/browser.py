@@ -53,9 +53,10 @@ FIRST_PIXEL = """async bytes => {
 }"""
 
 
-def launch(kind, program=CHROMIUM, host="127.0.0.1", patience=PATIENCE):
+def launch(kind, program=CHROMIUM, host="127.0.0.1", patience=PATIENCE, also=()):
     # Nothing but the host under test may be looked up or reached.
-    flags = ["--disable-gpu", f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {host}"]
+    rules = ", ".join([*also, "MAP * ~NOTFOUND", f"EXCLUDE {host}"])
+    flags = ["--disable-gpu", f"--host-resolver-rules={rules}"]
     # A test tone stands in for the microphone.
     flags.append("--use-fake-device-for-media-stream")
     flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 LIVE, ENDED = 0, 1
 VERSION, FRAME, ACKNOWLEDGEMENT = 1, 1, 2
-ATTITUDE, GYRO, ACCELERATION, GOODBYE, DATED = 1, 2, 4, 8, 16
+ATTITUDE, GYRO, ACCELERATION, GOODBYE, DATED, RECORDS = 1, 2, 4, 8, 16, 32
 NEEDS_NO_ANSWER = 128
 DATE_MARK = 255
 
@@ -27,10 +27,17 @@ def pack(
     edges=(),
     date=None,
     goodbye=False,
+    records=None,
     needs_no_answer=False,
 ):
     """Controls go by number. `axes` maps each to (x, y), and an edge is (control, is down)."""
-    parts = {ATTITUDE: quaternion, GYRO: rates, ACCELERATION: acceleration, GOODBYE: goodbye}
+    parts = {
+        ATTITUDE: quaternion,
+        GYRO: rates,
+        ACCELERATION: acceleration,
+        GOODBYE: goodbye,
+        RECORDS: records,
+    }
     flags = sum(flag for flag, part in parts.items() if part) | NEEDS_NO_ANSWER * needs_no_answer
     motion = [*(quaternion or [0] * 4), *(rates or [0] * 3), *(acceleration or [0] * 3)]
     analogues = [struct.pack("<Bhh", control, *position) for control, position in (axes or {}).items()]
@@ -44,6 +51,7 @@ def pack(
             *analogues,
             bytes(held),
             *map(bytes, edges),
+            *(bytes([kind, len(body)]) + body for kind, body in (records or {}).items()),
         ]
     )
 

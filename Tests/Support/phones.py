@@ -1,6 +1,7 @@
 """Paired players who hold buttons, sticks and an attitude for as long as a test wants, as the page does."""
 
 import os
+import struct
 import threading
 
 import frames
@@ -51,6 +52,7 @@ class Phone:
 
     def choose(self, profile):
         chosen = self.browser.call("profile.choose", {"name": profile}).json
+        assert "error" not in chosen, chosen
         with self._lock:
             self._adopt(chosen)
         return self
@@ -72,6 +74,12 @@ class Phone:
             self._motion = dict(
                 microseconds=microseconds, quaternion=quaternion, rates=rates, acceleration=acceleration
             )
+            return self.send()
+
+    def gesture(self, scroll=(0, 0), zoom=0, right_clicks=0):
+        """Takes a touchpad's sums since the session began."""
+        with self._lock:
+            self._motion = {"records": {3: struct.pack("<hhbBx", *scroll, zoom, right_clicks)}}
             return self.send()
 
     def send(self, *edges):

@@ -52,8 +52,18 @@ export class Chooser {
       this.hostHasChosen = Boolean(facts.hasChosenProfile);
       this.own = found && found.hasOwnProfile && found.profile ? found.profile.name : "";
       this.isGuest = device ? !may(device, "control") : new URLSearchParams(location.search).has("gamepad");
+      if (found && may(found, "control")) this.isGuest = false;
+      byId("first-name").hidden = Boolean(found);
       this.draw();
     });
+  }
+
+  /** @param {Device} device What pairing has made of the phone. One from another address brings its profile. */
+  async recognise(device) {
+    await this.asking;
+    if (!device.hasOwnProfile || !device.profile) return;
+    this.own = device.profile.name;
+    this.draw();
   }
 
   draw() {

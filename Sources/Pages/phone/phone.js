@@ -4,7 +4,10 @@ import { byId, field, messageOf, setText, tell } from "../shared/dom.js";
 import { GarageScreen } from "../garage/garage.js";
 import { Host, hideSecret, may } from "../shared/host.js";
 import { Connection } from "../shared/connection.js";
+import { LostHost } from "../shared/lost-host.js";
+import { SpareLink, askWhichPhone } from "./new-address.js";
 import { PlayScreen } from "./play.js";
+import { SeatSettings } from "./seat.js";
 import { offerServices } from "../services/services.js";
 import { drawHeadings, drawIcons, showState } from "../shared/widgets.js";
 
@@ -14,6 +17,13 @@ const host = new Host();
 const connection = new Connection(host, "device.get");
 const play = new PlayScreen(connection, showConnection);
 const chooser = new Chooser(host);
+const lostHost = new LostHost(
+  connection,
+  "If the computer has a new address, scan a new code with the Camera app.",
+  () => play.player.isRunning && play.player.session.state === "connected"
+);
+const spareLink = new SpareLink(connection, lostHost.buttons);
+new SeatSettings(connection);
 new GarageScreen(connection);
 offerServices(connection, () => play.fingers.liftAll(), play.player.session);
 
@@ -41,6 +51,14 @@ function isForGarage() {
   return location.hash !== "" && new URLSearchParams(location.search).has("garage");
 }
 
+/**
+ * An admin who was given no more starts at the garage.
+ * @param {import("../shared/host.js").Device} paired
+ */
+function isForPlay({ rights }) {
+  return rights.includes("control") || rights.includes("gamepad");
+}
+
 function showWays() {
   const elsewhere = screen === "play" || (screen === "welcome" && !location.hash);
   byId("to-garage").hidden = !(elsewhere && device && may(device, "relay"));
@@ -52,6 +70,7 @@ function showConnection() {
   const { isRunning, session } = play.player;
   if (screen === "welcome" && location.hash) showState("ready");
   else showState(isRunning ? session.state : connection.state);
+  lostHost.follow();
 }
 
 /** @param {import("../shared/host.js").Device} latest */
@@ -59,7 +78,7 @@ function showDevice(latest) {
   device = latest;
   play.show(device);
   const [plays, triggers] = [may(device, "gamepad"), may(device, "relay")];
-  if (screen === "loading") go(/control|gamepad/.test(device.rights.join()) ? "welcome" : "garage");
+  if (screen === "loading") go(isForPlay(device) ? "welcome" : "garage");
   else if (!plays && (screen === "play" || (screen === "welcome" && !location.hash))) go("garage");
   else if (!triggers && screen === "garage" && plays) go("welcome");
   showWays();
@@ -79,8 +98,15 @@ async function pair(proof, button) {
   button.disabled = true;
   try {
     // A device that is paired already keeps its name.
-    const known = await host.call("device.get").catch(() => null);
-    device = await host.pair(known ? proof : { ...proof, name: guessName() });
+    const form = { ...proof, name: field("first-name").value.trim() || guessName() };
+    let answer = await lostHost.during(host.pair({ ...form, mayAsk: true }));
+    if (answer.candidates) {
+      const chosen = await askWhichPhone(answer.candidates);
+      answer = await lostHost.during(host.pair({ ...form, device: chosen }));
+    }
+    device = answer;
+    spareLink.keep(null);
+    await chooser.recognise(device);
     hideSecret();
     play.show(device);
     connection.open();
@@ -157,6 +183,12 @@ async function enterCode(event) {
   }
 }
 
+/** @param {import("../shared/host.js").Device} unpaired */
+function farewell({ pairedUntil }) {
+  const cause = pairedUntil ? "This phone's time as a guest is over." : "The host has revoked this device.";
+  return `${cause} Pair it again to go on.`;
+}
+
 function arrive() {
   const forGarage = isForGarage();
   setText(byId("promise"), forGarage ? "Your door, one tap away." : "Your phone is the controller.");
@@ -173,12 +205,13 @@ function arrive() {
 connection.on("device", showDevice);
 connection.on("state", (state) => {
   if (state !== "not-paired") return showConnection();
-  const wasPaired = device !== null;
+  const news = device ? farewell(device) : "";
   device = null;
   go("unpaired");
-  return tell(byId("notice"), wasPaired ? "The host has revoked this device. Pair it again to go on." : "");
+  return tell(byId("notice"), news);
 });
 byId("start").addEventListener("click", start);
+byId("first-name").addEventListener("keydown", ({ key }) => key === "Enter" && byId("first-name").blur());
 byId("code-form").addEventListener("submit", enterCode);
 byId("to-garage").addEventListener("click", () => go("garage"));
 byId("to-play").addEventListener("click", () => {

@@ -4,20 +4,22 @@ import { element } from "./dom.js";
 
 /** @type {Record<string, number>} How long each state may last unexplained, in ms. A time-out has taken 4 s already. */
 const GRACE = { disconnected: 2500, connecting: 4500, "timed-out": 0 };
+const RETRY = 2000;
 
 export class LostHost {
   /**
    * @param {import("./connection.js").Connection} connection
    * @param {string} atNewAddress What to do if the computer's address has changed.
+   * @param {() => boolean} isPlaying A data channel may outlive the connection. Call `follow` when this changes.
    */
-  constructor(connection, atNewAddress) {
+  constructor(connection, atNewAddress, isPlaying = () => false) {
+    this.isPlaying = isPlaying;
     this.connection = connection;
     this.timer = 0;
     /** @type {number | null} */
     this.since = null;
-    this.shownAt = 0;
     const reload = element("button", {}, "Reload");
-    this.buttons = element("div", {}, reload);
+    this.buttons = element("fieldset", {}, reload);
     const steps = [
       "Check that Tiltwire is running, and that this device is on the computer's network. The page keeps trying.",
       "If so, tap Reload. The browser may want you to accept a new certificate.",
@@ -29,13 +31,6 @@ export class LostHost {
     document.body.append(this.root);
 
     reload.addEventListener("click", () => location.reload());
-    // It may appear under a thumb that is still playing.
-    const ignoreEarly = (/** @type {Event} */ event) => {
-      if (performance.now() - this.shownAt > 1000) return;
-      event.preventDefault();
-      event.stopPropagation();
-    };
-    this.buttons.addEventListener("click", ignoreEarly, true);
     connection.on("state", () => this.follow());
     document.addEventListener("visibilitychange", () => this.follow());
   }
@@ -43,7 +38,7 @@ export class LostHost {
   follow() {
     const { state, wanted } = this.connection;
     clearTimeout(this.timer);
-    if (!wanted || document.hidden || !(state in GRACE)) {
+    if (!wanted || document.hidden || this.isPlaying() || !(state in GRACE)) {
       this.since = null;
       this.root.hidden = true;
       return;
@@ -64,7 +59,7 @@ export class LostHost {
       this.root.hidden = true;
       return answer;
     } catch (error) {
-      if (/** @type {import("./host.js").HostError} */ (error).status === 0) this.show();
+      if (/** @type {import("./host.js").HostError} */ (error).status === 0) this.showUntilAnswered();
       else this.root.hidden = true;
       throw error;
     } finally {
@@ -72,8 +67,21 @@ export class LostHost {
     }
   }
 
+  async showUntilAnswered() {
+    const { host, probe } = this.connection;
+    this.show();
+    while (!this.root.hidden && !this.connection.wanted) {
+      await new Promise((resolve) => setTimeout(resolve, RETRY));
+      const status = await host.call(probe, {}, { patience: RETRY }).then(() => 200, (error) => error.status);
+      if (status !== 0) this.root.hidden = true;
+    }
+  }
+
   show() {
-    if (this.root.hidden) this.shownAt = performance.now();
+    if (!this.root.hidden) return;
     this.root.hidden = false;
+    // It may appear under a thumb that is still playing.
+    this.buttons.disabled = true;
+    setTimeout(() => (this.buttons.disabled = false), 1000);
   }
 }

@@ -68,6 +68,26 @@ def test_vibration_and_sound_and_the_table_of_handlers(desk, sockets):
     assert {f"phone.{name}" for name in handlers} == {name for name in commands if name.startswith("phone.")}
 
 
+def test_an_iphone_is_told_to_sound_though_silenced_and_to_allow_the_microphone(desk):
+    phone = player(desk, "microphone")
+    phone.page.evaluate("""() => {
+      window.kinds = [];
+      navigator.audioSession = {set type(kind) { if (kinds.at(-1) !== kind) kinds.push(kind); }};
+    }""")
+    assert Asking(desk, "sound", timeout=60).result == {}
+    asking = Asking(desk, "record", seconds=1)
+    phone.button("Allow").tap()
+    assert asking.result["peak"] > 0
+    assert phone.page.evaluate("kinds") == [
+        "playback",
+        "auto",
+        "playback",
+        "play-and-record",
+        "playback",
+        "auto",
+    ]
+
+
 def test_a_browser_that_wants_a_tap_first_gets_one(desk):
     phone = player(desk)
     # Playwright's scripts count as taps, so the browser's reluctance is imitated.

@@ -5,7 +5,10 @@ import re
 
 import pytest
 
-from programs import ROOT
+from events import EV_KEY, EV_SYN, Events
+from frames import attitude
+from phones import Party
+from programs import ROOT, wait_for
 from web import Player
 
 SECRET = "hunter2-7391"
@@ -94,6 +97,41 @@ EVENTS = {
 }
 
 
+def tap(phone):
+    phone.press("A")
+    phone.release("A")
+
+
+def turn(phone):
+    for step in range(1, 6):
+        phone.sense(step * 20_000, attitude(yaw=step * 3))
+
+
+# Each way from a phone to the keyboard or the mouse: control A, the mode, and what the player does.
+INPUTS = {
+    "key": ({"action": "KEY_X"}, "off", tap),
+    "character": ({"action": "KEY_LEFTCTRL+char:z"}, "off", tap),
+    "click": ({"action": "BTN_LEFT"}, "off", tap),
+    "scroll": ({"action": "scroll:up"}, "off", tap),
+    "toggle": ({"action": "KEY_X", "toggle": True}, "off", tap),
+    "turbo": ({"action": "KEY_X", "turbo": 12}, "off", tap),
+    "double tap": (
+        {"action": "none", "doubleTap": {"action": "KEY_X", "ms": 1000}},
+        "off",
+        lambda p: [tap(p), tap(p)],
+    ),
+    "layer": ({"action": "none", "layers": {"up": "KEY_X"}}, "off", lambda p: [p.press("layer"), tap(p)]),
+    "stick's keys": ({"action": "stick:KEY_W,KEY_A,KEY_S,KEY_D"}, "off", lambda p: p.push(A=(32767, 0))),
+    "stick's mouse": ({"action": "stick:mouse"}, "off", lambda p: p.push(A=(32767, 0))),
+    "touchpad": ({"action": "touchpad"}, "off", lambda p: [p.push(A=(x, 0)) for x in (0, 50, 100)]),
+    "two fingers": ({"action": "touchpad"}, "off", lambda p: [p.gesture(), p.gesture((0, 240))]),
+    "pinch": ({"action": "touchpad"}, "off", lambda p: [p.gesture(), p.gesture(zoom=2, right_clicks=1)]),
+    "aim": ({"action": "none"}, "aim", turn),
+    "pointing": ({"action": "none"}, "pointer", turn),
+}
+BTN_A = 0x130
+
+
 class Estate:
     """What the owner and another guest have."""
 
@@ -167,6 +205,40 @@ def test_no_event_tells_what_belongs_to_others(house, right):
         told.append(stream.next_event())
     assert {each["event"] for each in told} == {name for name in EVENTS if EVENTS[name] in ("any", right)}
     estate.assert_nothing_told(json.dumps(told, separators=(",", ":")))
+
+
+@pytest.mark.parametrize("right", ["gamepad", "control"])
+def test_only_control_reaches_the_keyboard_and_the_mouse(user, tmp_path, right):
+    """Each profile also has a gamepad's button, so that a guest really plays with it."""
+    events = Events(tmp_path / "events")
+    host = user.start_host("--output", events.path)
+
+    def on_desktop():
+        return [each for each in events.all if each[0] != EV_SYN and each[:2] != (EV_KEY, BTN_A)]
+
+    with Party(user, host) as party:
+        phone = party.join(right)
+        for name, (control, mode, act) in INPUTS.items():
+            others = [{"id": "pad", "action": "BTN_A"}, {"id": "layer", "action": "layer:up"}]
+            profile = {
+                "version": 2,
+                "name": name,
+                "motion": {"mode": mode},
+                "controls": [{"label": "a"} | each for each in [{"id": "A"} | control, *others]],
+            }
+            assert user.run("call", "profile.import", json.dumps({"profile": profile})).returncode == 0, name
+            phone.choose(name).sense(0)
+            events.clear()
+            if right == "control":
+                wait_for(lambda act=act: [act(phone), on_desktop()][1], name)
+                continue
+            act(phone)
+            # The gap between these outlasts whatever the host puts off.
+            for _ in range(2):
+                phone.press("pad")
+                phone.release("pad")
+            wait_for(lambda: events.edges.count((BTN_A, 0)) >= 2, name)
+            assert on_desktop() == [], name
 
 
 @pytest.mark.parametrize(
