@@ -27,7 +27,7 @@ def test_each_desktop_gets_the_guides_command(desk, env, program):
     [note] = notes(desk, env)
     [command] = note["commands"]
     assert (note["status"], command.split()[0]) == ("note", program)
-    assert command in (ROOT / "docs/guide/couch.md").read_text()
+    assert command in (ROOT / "docs/guide/desktop.md").read_text()
 
 
 def test_gamescope_and_a_machine_without_a_session(desk):
