@@ -24,6 +24,9 @@ def test_desktop_is_preselected_and_gives_way_to_the_hosts_choice(idle_desk):
     expect_profile(desk, "desktop")
     assert desk.user.json("status")["profile"] == "classic", "Classic and native clients keep it"
 
+    both = "tiltwire.call('profile.choose', {name: 'wii', fallback: true}).catch(error => error.code)"
+    assert phone.page.evaluate(both) == "bad_arguments"
+
     for words, name in ((["--profile", "wii"], "wii"), ([], "desktop")):
         desk.host.stop()
         desk.start(*words)
