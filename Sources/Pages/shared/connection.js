@@ -57,7 +57,7 @@ export class Connection {
   open() {
     this.wanted = true;
     this.hangUp("connecting");
-    this.dial();
+    this.dial(true);
   }
 
   /** @param {ConnectionState} state */
@@ -73,16 +73,19 @@ export class Connection {
     this.delay = Math.min(2 * this.delay, RETRY.longest);
   }
 
-  async dial() {
+  /** @param {boolean} isFirst Then it connects without waiting for the probe, which saves a round trip. */
+  async dial(isFirst = false) {
     const attempt = this.attempt;
+    const ways = socketHungLately() ? [openStream, openSocket] : [openSocket, openStream];
+    if (isFirst) this.connect(ways);
     const error = await this.host.call(this.probe, {}, { patience: SILENCE }).then(
       () => null,
       (/** @type {import("./host.js").HostError} */ failure) => failure
     );
     if (attempt !== this.attempt) return;
-    if (!error) this.connect(socketHungLately() ? [openStream, openSocket] : [openSocket, openStream]);
-    else if (error.isUnpaired) this.close("not-paired");
-    else this.retry(this.state === "timed-out" ? "timed-out" : "disconnected");
+    if (error && error.isUnpaired) this.close("not-paired");
+    else if (error && this.state !== "connected") this.retry(this.state === "timed-out" ? "timed-out" : "disconnected");
+    else if (!isFirst) this.connect(ways);
   }
 
   /**
@@ -125,12 +128,12 @@ export class Connection {
    */
   hangUp(state, staysAway = false) {
     this.emit("leaving", staysAway);
+    this.attempt++;
     this.drop();
     this.setState(state);
   }
 
   drop() {
-    this.attempt++;
     clearTimeout(this.timer);
     if (this.transport) this.transport.close();
     this.transport = null;
