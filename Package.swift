@@ -83,8 +83,8 @@ let package = Package(
         module(
             "Sources/Host/Profiles",
             [
-                "Basics", "CJansson", "Commands", "CZlib", "Events", "Motion", "Posix", "Sessions", "Store",
-                "Wire",
+                "Basics", "CEngine", "CJansson", "Commands", "CZlib", "Events", "Motion", "Posix", "Sessions",
+                "Store", "Wire",
             ]),
         module(
             "Sources/Host/Access",

@@ -8,7 +8,7 @@ Subcommand(
         browseCommand,
         connectCommand,
         replayCommand,
-        profileCommand, relayCommand, callCommand, commandsCommand, tokenCommand, backupCommand,
+        profileCommand, runCommand, relayCommand, callCommand, commandsCommand, tokenCommand, backupCommand,
         restoreCommand,
         keymapCommand, doctorCommand,
     ]

@@ -26,6 +26,7 @@ struct StoredData {
 
     var commands: [Command] {
         storedCommands(devices: { devices }, tokens: { tokens }, profiles: { profiles }, relays: { relays })
+            + [profiles.gameCommand]
     }
 
     func sensitivity() throws -> Double {

@@ -156,8 +156,8 @@ extension ProfileLibrary {
                     throw Failure(.badArguments, "Give either 'name' or 'fallback'.")
                 }
                 let layout = try library.change { profiles in
-                    profiles.choices[device] =
-                        try given.name.map(profiles.named)?.layout().profile.name ?? fallback
+                    profiles.choose(
+                        try given.name.map(profiles.named)?.layout().profile.name ?? fallback, for: device)
                     let layout = profiles.layout(for: device)
                     return caller.rights.isPadsOnly && !layout.needsGamepad ? ProfileSet.forPads : layout
                 }
@@ -179,7 +179,7 @@ extension ProfileLibrary {
         ]
     }
 
-    private func note(_ name: String, _ deed: String, by caller: Caller) {
+    func note(_ name: String, _ deed: String, by caller: Caller) {
         host?.log.write("Profile \(name.quoted) was \(deed)\(caller.attribution).")
     }
 

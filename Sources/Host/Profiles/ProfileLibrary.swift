@@ -36,6 +36,7 @@ package final class ProfileLibrary: Sendable {
         try profiles.update { profiles in
             var loaded = try load()
             loaded.choiceForThisRun = profiles.choiceForThisRun.flatMap(loaded.find)?.name
+            loaded.games = profiles.games.filter { loaded.find($0.name) != nil }
             try readChosen(on: loaded)
             profiles = loaded
             host?.events.publish(.layouts(profiles.layouts))
@@ -82,6 +83,15 @@ package final class ProfileLibrary: Sendable {
             }
             before = after
             host?.events.publish(.layouts(after.layouts))
+            return value
+        }
+    }
+
+    /// For what is never saved, so that no disk can keep it from taking effect.
+    func changeUnsaved<Value>(_ edit: (inout ProfileSet) throws -> Value) rethrows -> Value {
+        try profiles.update { profiles in
+            let value = try edit(&profiles)
+            host?.events.publish(.layouts(profiles.layouts))
             return value
         }
     }

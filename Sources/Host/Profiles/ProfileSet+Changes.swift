@@ -53,7 +53,9 @@ extension ProfileSet {
         let layout = try put(profile, owner: caller.guest)
         guard profile.name != name else { return layout }
         if let device = caller.device, !caller.isAdmin || layouts.chosen[device] != nil {
-            choices[device] = profile.name
+            choose(profile.name, for: device)
+        } else if let last = games.indices.last {
+            games[last].name = profile.name
         } else if choiceForThisRun != nil {
             choiceForThisRun = profile.name
         } else {
@@ -68,7 +70,7 @@ extension ProfileSet {
         let name = layout.profile.name
         try caller.needsAdmin(
             to: layout.profile.holdsCommand ? "Giving everyone \(name.quoted), which runs a command," : nil)
-        (choices[Self.host], choiceForThisRun) = (name, nil)
+        (choices[Self.host], choiceForThisRun, games) = (name, nil, [])
         if caller.isAdmin { owners[name] = nil }
         return layout
     }
@@ -93,7 +95,7 @@ extension ProfileSet {
             obstacle = "which another device plays with"
         } else if !isOwn, owners[name] != nil {
             obstacle = "which is someone else's own"
-        } else if isOwn ? choiceForThisRun == name : isHosts(name) {
+        } else if isOwn ? isHostsUnsaved(name) : isHosts(name) {
             obstacle = "which is the host's"
         } else if !isOwn, try found.layout().profile.holdsCommand {
             obstacle = "which runs a command"
@@ -101,7 +103,11 @@ extension ProfileSet {
         try caller.needsAdmin(to: obstacle.map { "\(deed) \(name.quoted), \($0)," })
     }
 
-    private func isHosts(_ name: String) -> Bool { choices[Self.host] == name || choiceForThisRun == name }
+    private func isHosts(_ name: String) -> Bool { choices[Self.host] == name || isHostsUnsaved(name) }
+
+    private func isHostsUnsaved(_ name: String) -> Bool {
+        choiceForThisRun == name || games.contains { $0.name == name }
+    }
 
     private func isChosen(_ name: String, besides caller: Caller) -> Bool {
         choices.contains { $0.value == name && $0.key != Self.host && $0.key != caller.device }

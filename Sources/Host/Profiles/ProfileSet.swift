@@ -20,6 +20,8 @@ struct ProfileSet {
     var choices: [DeviceID: String] = [:]
     /// Takes the place of the host's choice, and is never saved.
     var choiceForThisRun: String?
+    /// The last one counts.
+    var games: [GameProfile] = []
 
     var all: [LazyProfile] {
         Self.builtIn.filter { find($0.name) === $0 } + saved.values.sorted { $0.name < $1.name }
@@ -27,11 +29,22 @@ struct ProfileSet {
 
     var hosts: LazyProfile { hostsChoice ?? Self.builtIn[0] }
 
-    private var hostsChoice: LazyProfile? { (choiceForThisRun ?? choices[Self.host]).flatMap(find) }
+    private var hostsChoice: LazyProfile? {
+        (games.last?.name ?? choiceForThisRun ?? choices[Self.host]).flatMap(find)
+    }
+
+    private func mayChoose(_ device: DeviceID) -> Bool {
+        device != Self.host && games.last?.exemptDevices.contains(device) != false
+    }
+
+    mutating func choose(_ name: String?, for device: DeviceID) {
+        choices[device] = name
+        for index in games.indices { games[index].exemptDevices.insert(device) }
+    }
 
     /// It parses the host's alone. A device's may be `Layout.unread`.
     var layouts: Layouts {
-        let chosen = choices.filter { $0.key != Self.host }.compactMapValues { meant(by: $0)?.layoutSoFar }
+        let chosen = choices.filter { mayChoose($0.key) }.compactMapValues { meant(by: $0)?.layoutSoFar }
         return Layouts(
             standard: layout(for: nil), chosen: chosen, forPads: Self.forPads,
             isStandardChosen: hostsChoice != nil)
@@ -39,7 +52,7 @@ struct ProfileSet {
 
     /// What the device plays with, or for nil the host's. A damaged profile counts as not chosen.
     func layout(for device: DeviceID?) -> Layout {
-        guard let device, device != Self.host else { return (try? hosts.layout()) ?? Profile.classic.layout }
+        guard let device, mayChoose(device) else { return (try? hosts.layout()) ?? Profile.classic.layout }
         return (try? choices[device].flatMap(meant)?.layout()) ?? layout(for: nil)
     }
 
@@ -91,6 +104,7 @@ struct ProfileSet {
         saved[name] = nil
         owners[name] = nil
         choices = choices.filter { $0.value != name }
+        games.removeAll { $0.name == name }
         if choiceForThisRun == name { choiceForThisRun = nil }
     }
 }

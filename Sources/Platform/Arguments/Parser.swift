@@ -76,7 +76,7 @@ extension Subcommand {
         if given.count < required.count {
             throw misuse("'\(path)' needs \(required[given.count]).", path)
         }
-        if given.count > operands.count {
+        if given.count > operands.count, operands.last?.hasSuffix("...") != true {
             throw misuse("'\(path)' does not expect \(given[operands.count].quoted).", path)
         }
     }

@@ -2,7 +2,7 @@
 package struct Subcommand: Sendable {
     package let name: String
     package let summary: String
-    /// As help shows them: `FILE` is required, `[FILE]` is not.
+    /// As help shows them: `FILE` is required, `[FILE]` is not, and `WORD...` takes the rest.
     package let operands: [String]
     package let options: [Option]
     package let examples: [String]

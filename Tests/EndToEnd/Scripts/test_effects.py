@@ -53,6 +53,7 @@ ATTEMPTS = {
         ({"name": "wii", "device": "1"}, None),
     ],
     "profile.delete": [({"name": name}, None) for name in ("vault", "SPARE", "owners", "guests")],
+    "profile.during": [({"name": "wii", "process": 1}, None)],
     "profile.export": [({"name": "wii"}, "control"), ({"name": "vault"}, None)],
     "profile.get": [({}, "control"), ({"name": "spare"}, "control")],
     "profile.import": [
