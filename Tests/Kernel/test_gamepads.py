@@ -81,8 +81,6 @@ def test_every_button_and_axis_and_then_the_wheel(game, host, party):
     phone.push(dpad=(FULL, -FULL))
     expect_input(game, {1: {"leftx": -1, "dpright": 1, "dpup": 1}})
 
-    # Had the phone's session lapsed, the newcomer would take its pad.
-    phone.send()
     # This press comes before its pad exists. The game must see it all the same.
     remote = Remote(host.port).sync().sync(button("A", 1))
     expect(lambda: remote.sync() and game.pads().get(2, {}).get("input"), {"a": 1})
@@ -122,6 +120,8 @@ def test_sixteen_players_come_and_go(game, party):
     expect_input(game, held)
 
     for number in (3, 7, 12):
+        # The seat of whoever was last heard longest ago is given away first.
+        phones[number].send()
         phones[number].leave()
     expect_input(game, held | {3: {}, 7: {}, 12: {}})
     party.await_players(13)

@@ -98,7 +98,7 @@ def test_workers(house, scan, monkeypatch):
 def test_names_in_the_certificate(user):
     def names():
         host = user.start_host("--name", "newest.local")
-        line = Browser(user, host).connect()
+        line = Browser(user, host, name="newest.local").connect()
         return [name for _, name in line.socket.getpeercert()["subjectAltName"]]
 
     user.start_host().stop()
