@@ -38,7 +38,6 @@ export class PlayerCard {
     this.number = element("span", { class: "badge number" });
     this.transport = element("span", { class: "badge" });
     this.mirror = new Controller(element("div", { class: "mirror" }), "div");
-    this.mirror.showLayout("upright");
     this.model = element("i");
     this.angles = ANGLES.map((angle) => element("dd", { "data-angle": angle }));
     this.plot = new LatencyPlot();
