@@ -25,9 +25,9 @@ extension Profile {
                 "controls: there are \(changed.count) layers, and the limit is \(Bindings.layerLimit).")
         }
         for name in changed.sorted() {
-            let reachable = controls.flatMap { control in
-                (control.bindings.layers[name] ?? control.bindings.base).all
-                    + [control.bindings.touch].compactMap { $0 }
+            // Another layer may come on top, so only what this one replaces is out of reach.
+            let reachable = controls.map(\.bindings).flatMap {
+                $0.layers[name] == nil ? $0.all : Array($0.all.dropFirst($0.base.all.count))
             }
             let exits = Set(reachable.compactMap(\.toggleName))
             func isTrap(_ binding: Binding) -> Bool {

@@ -22,6 +22,7 @@ private let door = #"{"action": "command:relay.pulse", "arguments": {"secret": "
         #""action": "KEY_A", "turbo": 7.5, "shake": true, "pad": "RT""#,
         #""action": "KEY_A", "longPress": "KEY_B", "doubleTap": {"action": "KEY_C", "label": "C", "ms": 300}"#,
         #""action": "stick:mouse", "deadZone": 0, "curve": 3, "speed": 900, "touch": "gyro""#,
+        #""action": "layer:b", "layers": {"a": "KEY_A", "b": {"action": "layer:a", "toggle": true}}"#,
         #""action": "stick:left", "layers": {"Fast": {"action": "stick:flick", "deadZone": 0.5}}"#,
     ])
     func eachIsVersion2AndSurvivesExportAndTheEditor(fields: String) throws {
