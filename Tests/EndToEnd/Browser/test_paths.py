@@ -67,7 +67,7 @@ def air(far):
 def room(idle_desk, far):
     lan, idle_desk.browser = far
     idle_desk.host = idle_desk.user.start_host(
-        "--bind", HOST, "--output", idle_desk.events.path, prefix=lan.desk.prefix
+        "--bind", HOST, "--profile", "classic", "--output", idle_desk.events.path, prefix=lan.desk.prefix
     )
     return idle_desk
 
@@ -98,7 +98,7 @@ def expect_one_session(desk, phone, *letters):
 def test_the_page_moves_over_by_itself_and_everyone_says_so(desk, sockets):
     phone = desk.player(sockets=sockets)
     expect_path(desk, phone, "webrtc")
-    phone.expect_text("WebRTC")
+    phone.open_settings().expect_text("WebRTC")
     desk.dashboard().expect_text("WebRTC")
     assert "Dropped" not in desk.host.log
 
