@@ -119,8 +119,9 @@ def test_at_expiry_keys_rise_and_connections_close_also_after_a_restart(unstarte
     assert owner.redeem(site.user.json("pair", "--can", "control,relay", "--for", "1h")["url"]).status == 200
     site.restart("--profile", "classic")
     link, stream = site.user.json("pair")["url"], browser.events()
-    Phone(browser).join().press("I")
-    site.events.expect("held", {KEYS["I"]})
+    phone = Phone(browser).join()
+    phone.press("I")
+    wait_for(lambda: phone.send() and site.events.held == {KEYS["I"]}, "the key to be down")
     clock.set(3601)
     stream.event("revoked")
     assert (stream.rest(), site.events.held) == (b"", set())
