@@ -10,7 +10,7 @@ SWIFT_CODE := Package.swift Sources Tests Benchmarks docs/example
 C_CODE = $(call FILES,CSources Benchmarks Tests,*.c)
 SCRIPTS = $(shell grep -rlE '^\#!/(usr/bin/env |bin/)(ba)?sh' .ci Packaging Tests Benchmarks)
 
-.PHONY: programs logic test-logic test-kernel test-programs
+.PHONY: programs logic test-logic test-kernel test-programs test-games packages-games
 .PHONY: build run demo bench check test lint format clean packages-build packages-test packages-lint
 .PHONY: fuzz fuzzer soak soak-races
 .PHONY: deb tarball install uninstall test-install packages-deb packages-proof
@@ -64,7 +64,11 @@ test-kernel:
 	Tests/Support/with-uinput $(PYTEST) Tests/Kernel
 
 test-programs:
-	$(PYTEST) --numprocesses 3 --dist worksteal --ignore Tests/Kernel Tests
+	$(PYTEST) --numprocesses 3 --dist worksteal --ignore Tests/Kernel --ignore Tests/Games Tests
+
+# Slow: RetroArch in a guest, played from Chromium.
+test-games: build packages-games $(VENV)/installed
+	$(PYTEST) Tests/Games
 
 SUBJECTS := classic frames http stun sctp dsu tinkerforge csv profiles arguments
 FUZZ_SECONDS := 300
@@ -131,7 +135,7 @@ format: $(VENV)/installed
 clean:
 	rm -rf .build
 
-packages-build packages-test packages-lint packages-deb packages-proof: packages-%:
+packages-build packages-test packages-lint packages-deb packages-proof packages-games: packages-%:
 	@Packaging/install-packages $*
 
 # The system's Python, because the benchmark's Python host uses the system's python3-evdev.

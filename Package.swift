@@ -60,7 +60,8 @@ let package = Package(
         module("Sources/Core/Wire", ["Basics"]),
         module("Sources/Core/Motion", ["Basics"]),
         module("Sources/Core/Sessions", ["Basics", "CEvdev", "Motion", "Wire"]),
-        module("Sources/Core/DSUProtocol", ["Basics", "CEvdev", "CZlib", "Motion", "Sessions"]),
+        module("Sources/Core/DSUProtocol", ["Basics", "CEvdev", "CZlib", "Motion", "Sessions", "Wire"]),
+        module("Sources/Core/DualSense", ["Basics", "CEvdev", "CZlib", "Motion", "Sessions", "Wire"]),
         module("Sources/Core/Tinkerforge", ["Basics", "COpenSSL"]),
         module("Sources/Core/Recording", ["Basics", "Motion", "Wire"]),
         module("Sources/Core/WebRTC", ["Basics", "COpenSSL", "CZlib"]),
@@ -79,7 +80,10 @@ let package = Package(
         module("Sources/Host/Events", ["Commands", "EventLoop", "Sessions"]),
         module(
             "Sources/Host/Input",
-            ["Basics", "CEngine", "CEvdev", "EventLoop", "Events", "Motion", "Posix", "Sessions", "Wire"]),
+            [
+                "Basics", "CEngine", "CEvdev", "DualSense", "EventLoop", "Events", "Motion", "Posix",
+                "Sessions", "Wire",
+            ]),
         module(
             "Sources/Host/Profiles",
             [
@@ -117,7 +121,7 @@ let package = Package(
             ]),
         module(
             "Sources/Host/Transports/DSU",
-            ["Basics", "DSUProtocol", "EventLoop", "Input", "Posix", "Sessions"]),
+            ["Basics", "DSUProtocol", "EventLoop", "Events", "Input", "Posix", "Sessions"]),
         module(
             "Sources/Host/Daemon",
             [
@@ -160,6 +164,7 @@ let package = Package(
         tests("Compatibility", ["Basics", "Tinkerforge", "Wire"]),
         tests("DSUProtocol", ["Basics", "CEvdev", "CZlib", "DSUProtocol", "Motion", "Seeded", "Sessions"]),
         tests("Doctor", ["Basics", "Daemon", "Doctor"]),
+        tests("DualSense", ["Basics", "CEvdev", "DualSense", "Motion", "Seeded", "Sessions", "Wire"]),
         tests("Events", ["CEngine", "EventLoop", "Events", "Posix"]),
         tests("Measurement", ["Basics", "Measurement"]),
         tests("Motion", ["AimQuality", "Motion", "Seeded"]),

@@ -30,7 +30,23 @@ static int read_reports(int events) {
 
 static void interrupt_read(int signal) { (void)signal; }
 
-int64_t probe_time_packet(int socket, const void *bytes, size_t length, int events) {
+typedef struct awaited_byte {
+    size_t offset;
+    uint8_t value;
+    int64_t deadline;
+} awaited_byte;
+
+static int read_hid_report(int hidraw, awaited_byte awaited) {
+    uint8_t report[128];
+    ssize_t length = read(hidraw, report, sizeof report);
+    if (length <= 0) return length == 0 ? -EPIPE : -errno;
+    if ((size_t)length > awaited.offset && report[awaited.offset] == awaited.value) return 1;
+    // The alarm may have come between two reads.
+    return now() < awaited.deadline ? 0 : -ETIMEDOUT;
+}
+
+// Without `awaited`, the descriptor yields input events.
+static int64_t time_answer(int socket, const void *bytes, size_t length, int events, const awaited_byte *awaited) {
     // An alarm bounds the read, because a poll before it would be timed too.
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt_read}, NULL);
     alarm(PATIENCE_S);
@@ -38,12 +54,20 @@ int64_t probe_time_packet(int socket, const void *bytes, size_t length, int even
 
     int64_t start = now();
     int reports = send(socket, bytes, length, MSG_NOSIGNAL) < 0 ? -errno : 0;
-    while (reports == 0) reports = read_reports(events);
+    while (reports == 0) reports = awaited ? read_hid_report(events, *awaited) : read_reports(events);
     int64_t elapsed = now() - start;
 
     alarm(0);
     if (reports < 0) return reports == -EINTR ? -ETIMEDOUT : reports;
     return elapsed;
+}
+
+int64_t probe_time_packet(int socket, const void *bytes, size_t length, int events) {
+    return time_answer(socket, bytes, length, events, NULL);
+}
+
+int64_t probe_time_report(int socket, const void *bytes, size_t length, int hidraw, size_t offset, uint8_t value) {
+    return time_answer(socket, bytes, length, hidraw, &(awaited_byte){offset, value, now() + PATIENCE_S * 1000000000LL});
 }
 
 int probe_drain_reports(int events) {

@@ -2,7 +2,7 @@
 struct Section: Sendable {
     static let all: [Section] = [
         .latency, .busyPoll, .normalPriority, .across, .busy, .handshakes, .throughput, .parser, .counts,
-        .memory, .idle, .loss, .pageLoss, .reopen, .scale, .pages, .profileSwitch, .aim,
+        .memory, .idle, .loss, .pageLoss, .reopen, .scale, .pages, .profileSwitch, .aim, .gamepads,
     ]
     static let names = all.map(\.name).joined(separator: ", ")
 

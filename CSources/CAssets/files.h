@@ -101,6 +101,12 @@ FILE_NAMED("phone/phone.js")
 #embed "../../Sources/Pages/phone/phone.js"
 FILE_NAMED("phone/play.css")
 #embed "../../Sources/Pages/phone/play.css"
+FILE_NAMED("phone/pad-lights.js")
+#embed "../../Sources/Pages/phone/pad-lights.js"
+FILE_NAMED("phone/pad-records.js")
+#embed "../../Sources/Pages/phone/pad-records.js"
+FILE_NAMED("phone/pad-touchpad.js")
+#embed "../../Sources/Pages/phone/pad-touchpad.js"
 FILE_NAMED("phone/play.js")
 #embed "../../Sources/Pages/phone/play.js"
 FILE_NAMED("phone/player.js")

@@ -35,7 +35,8 @@ static int describe_gamepad(struct libevdev *shape, int number) {
            enable_range(shape, EV_ABS, ABS_Z, ABS_Z, &trigger) |
            enable_range(shape, EV_ABS, ABS_RZ, ABS_RZ, &trigger) |
            enable_range(shape, EV_ABS, ABS_HAT0X, ABS_HAT0Y, &hat) |
-           enable_range(shape, EV_FF, FF_RUMBLE, FF_RUMBLE, NULL);
+           enable_range(shape, EV_FF, FF_RUMBLE, FF_PERIODIC, NULL) |
+           enable_range(shape, EV_FF, FF_SQUARE, FF_SINE, NULL) | enable_range(shape, EV_FF, FF_GAIN, FF_GAIN, NULL);
 }
 
 static int describe(struct libevdev *shape, int slot) {

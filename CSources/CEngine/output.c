@@ -102,6 +102,13 @@ void tw_output_attach(tw_output *output, int slot, tw_device *device) {
     output->descriptors[slot] = tw_device_descriptor(device);
 }
 
+tw_device *tw_output_detach(tw_output *output, int slot) {
+    tw_device *device = output->devices[slot];
+    output->devices[slot] = NULL;
+    output->descriptors[slot] = -1;
+    return device;
+}
+
 void tw_output_add(tw_output *output, uint16_t type, uint16_t code, int32_t value) {
     report *building = &output->building;
     if (building->count == REPORT_EVENTS || code >= KEY_CNT) return;

@@ -20,3 +20,11 @@ def test_every_contender_is_timed_on_uinput():
         "webrtc",
         "python",
     ]
+
+
+def test_the_dualsense_is_timed_against_the_xbox_pad():
+    command = [BIN / "tiltwire-bench", "--quick", "--only", "gamepads", "--json"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    assert result.returncode == 0, result.stderr
+    (lineup,) = json.loads(result.stdout)["lineups"]
+    assert [each["id"] for each in lineup["contenders"]] == ["xbox", "dualsense"]

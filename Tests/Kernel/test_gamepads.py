@@ -1,18 +1,22 @@
 """The gamepads as real SDL sees them on a real kernel. Run through Support/with-uinput."""
 
+import errno
+import signal
+import time
 from functools import partial
 
 import evdev
 import pytest
 from evdev import ecodes, ff
 
-from classic import Remote, button
+from classic import PING, Remote, button, packet
 from events import EV_ABS, EV_REL, Events
 from frames import attitude
 from game import Game
 from nodes import find_node, grab
 from phones import Party
 from programs import wait_for
+from usage import thread_states
 
 XBOX_360 = 1
 FULL, HALF = 32767, 16384
@@ -190,6 +194,68 @@ def test_rumble(game, party):
 def rumble_effect(strong, weak, milliseconds=0):
     magnitudes = ff.EffectType(ff_rumble_effect=ff.Rumble(strong, weak))
     return ff.Effect(ecodes.FF_RUMBLE, -1, 0, ff.Trigger(0, 0), ff.Replay(milliseconds, 0), magnitudes)
+
+
+def test_a_sine_wave_drives_both_motors_within_its_envelope_and_the_gain(party):
+    phone = party.join()
+    pad = evdev.InputDevice(wait_for(lambda: find_node("Tiltwire Gamepad 1")))
+
+    def sine(magnitude, attack=0):
+        wave = ff.Periodic(ecodes.FF_SINE, 50, magnitude, 0, 0, ff.Envelope(attack, 0, 0, 0))
+        kind = ff.EffectType(ff_periodic_effect=wave)
+        return pad.upload_effect(
+            ff.Effect(ecodes.FF_PERIODIC, -1, 0, ff.Trigger(0, 0), ff.Replay(0, 0), kind)
+        )
+
+    steady = sine(-FULL)
+    for code, value, level in [(steady, 1, 255), (ecodes.FF_GAIN, 0x4040, 64), (steady, 0, 0)]:
+        pad.write(ecodes.EV_FF, code, value)
+        expect(lambda: phone.send().rumble, (level, level))
+    pad.write(ecodes.EV_FF, sine(FULL, attack=30_000), 1)
+    first = wait_for(lambda: phone.send().rumble[0], "it to start")
+    wait_for(lambda: phone.send().rumble[0] > first, "it to swell")
+    pad.close()
+
+
+def test_a_game_goes_on_while_the_host_is_suspended(host, party):
+    phone = party.join()
+    pad = evdev.InputDevice(wait_for(lambda: find_node("Tiltwire Gamepad 1")))
+    pad.write(ecodes.EV_FF, pad.upload_effect(rumble_effect(0xFFFF, 0)), 1)
+    expect(lambda: phone.send().rumble, (255, 0))
+    host.process.send_signal(signal.SIGTSTP)
+    try:
+        wait_for(lambda: thread_states(host.pid) == {"T"}, "the host to stop")
+        with pytest.raises(OSError) as refusal:
+            pad.upload_effect(rumble_effect(0, 0))
+        assert refusal.value.errno == errno.ENODEV
+    finally:
+        host.process.send_signal(signal.SIGCONT)
+    pad = evdev.InputDevice(wait_for(lambda: phone.press("A") and find_node("Tiltwire Gamepad 1")))
+    expect(pad.active_keys, [ecodes.BTN_A])
+
+
+@pytest.mark.parametrize("profile", ["gamepad", "dualsense"])
+def test_taps_from_before_the_device_existed_reach_a_game_that_opens_it(user, profile):
+    host = user.start_host("--output", "uinput", "--profile", profile, "--no-web", "--allow", "127.0.0.0/8")
+    taps = [(key, down) for key in (ecodes.BTN_B, ecodes.BTN_A) for down in (1, 0)]
+    # A test that is stalled may open the device too late, which says nothing. The next remote gets a new one.
+    remotes = []
+    for number in range(1, 17):
+        remotes.append(Remote(host.port, source=f"127.0.0.{number}"))
+        looks = [time.monotonic()]
+        remotes[-1].send(packet(PING), *(button(letter, down) for letter in "BA" for down in (1, 0)))
+
+        def look(number=number, looks=looks):
+            looks.append(time.monotonic())
+            for remote in remotes:
+                remote.send(packet(PING))
+            return find_node(f"Tiltwire Gamepad {number}")
+
+        events = Events(wait_for(look, "the device"))
+        if time.monotonic() - looks[-2] < 0.9:
+            return events.expect("edges", taps)
+        events.close()
+    pytest.fail("No device was opened in time")
 
 
 def test_scrolling_and_a_pointer_that_comes_when_it_is_wanted(party):

@@ -10,7 +10,7 @@ from programs import PATIENCE
 VERSION, INFO, DATA = 0x100000, 0x100001, 0x100002
 BITS = [
     *("Share", "L3", "R3", "Options", "Pad N", "Pad E", "Pad S", "Pad W"),
-    *("L2", "R2", "L1", "R1", "Triangle", "Circle", "Cross", "Square", "PS"),
+    *("L2", "R2", "L1", "R1", "Triangle", "Circle", "Cross", "Square"),
 ]
 ANALOGUE = [
     "Pad W",
@@ -54,10 +54,17 @@ def subscription(slot=None, mac=None):
 class Pad:
     def __init__(self, payload):
         self.slot, self.state, self.mac, active, self.counter = struct.unpack_from("<BB2x6sxBI", payload)
-        assert (len(payload), active, payload[36:48]) == (80, 1, bytes(12))
-        bits = int.from_bytes(payload[16:20], "little")
-        assert bits >> len(BITS) == 0
+        assert (len(payload), active) == (80, 1) and max(payload[18:20]) <= 1
+        bits = int.from_bytes(payload[16:18], "little")
         self.pressed = {name for bit, name in enumerate(BITS) if bits >> bit & 1}
+        self.pressed |= {
+            name for name, byte in zip(("PS", "Touch Button"), payload[18:20], strict=True) if byte
+        }
+        self.battery = payload[10]
+        # Each is (id, x, y), or None while it is lifted.
+        self.touches = [
+            touch[1:] if touch[0] else None for touch in struct.iter_unpack("<BBHH", payload[36:48])
+        ]
         self.sticks = tuple(payload[20:24])
         self.analogue = {name: level for name, level in zip(ANALOGUE, payload[24:36], strict=True) if level}
         self.timestamp, *motion = struct.unpack_from("<Q6f", payload, 48)
@@ -66,7 +73,7 @@ class Pad:
     @property
     def is_neutral(self):
         state = self.state, self.pressed, self.analogue, self.sticks, self.acceleration, self.rates
-        return state == (2, set(), {}, (128,) * 4, (0, -1, 0), (0, 0, 0))
+        return not any(self.touches) and state == (2, set(), {}, (128,) * 4, (0, -1, 0), (0, 0, 0))
 
 
 class Emulator:

@@ -9,6 +9,7 @@ VERSION, FRAME, ACKNOWLEDGEMENT = 1, 1, 2
 ATTITUDE, GYRO, ACCELERATION, GOODBYE, DATED, RECORDS = 1, 2, 4, 8, 16, 32
 NEEDS_NO_ANSWER = 128
 DATE_MARK = 255
+BATTERY, TOUCHES, DUALSENSE = 1, 2, 1
 
 
 def pack(
@@ -22,6 +23,7 @@ def pack(
     quaternion=None,
     rates=None,
     acceleration=None,
+    turned=(0, 0, 0),
     axes=None,
     held=(),
     edges=(),
@@ -47,13 +49,26 @@ def pack(
     return b"".join(
         [
             struct.pack("<3Bx5I", VERSION, FRAME, flags, client, session, sequence, revision, first_edge),
-            struct.pack("<Q10f27x3B", microseconds, *motion, len(analogues), len(held), len(edges)),
+            struct.pack("<Q10f3d3x3B", microseconds, *motion, *turned, len(analogues), len(held), len(edges)),
             *analogues,
             bytes(held),
             *map(bytes, edges),
             *(bytes([kind, len(body)]) + body for kind, body in (records or {}).items()),
         ]
     )
+
+
+def touches(*fingers):
+    """A record's content. A finger is (id, x, y) with the position from 0 to 1, or None if it is lifted."""
+    fingers = [finger or (128, 0, 0) for finger in fingers]
+    return b"".join(struct.pack("<BHH", id, round(65535 * x), round(65535 * y)) for id, x, y in fingers)
+
+
+def records_in(tail):
+    found = {}
+    while tail:
+        found[tail[0]], tail = tail[2 : 2 + tail[1]], tail[2 + tail[1] :]
+    return found
 
 
 class Acknowledgement(NamedTuple):
@@ -63,6 +78,7 @@ class Acknowledgement(NamedTuple):
     edges_taken: int
     rumble: tuple
     time: int | None  # The host's, in milliseconds. Release 0.1.0 does not tell.
+    dualsense: tuple  # The obstacle, red, green, blue and the player lights, or empty.
 
     @classmethod
     def read(cls, message):
@@ -70,7 +86,7 @@ class Acknowledgement(NamedTuple):
         assert message[:2] == bytes([VERSION, ACKNOWLEDGEMENT]), message
         *fields, strong, weak = struct.unpack_from("<2xBB4xI8xIBB", message)
         time = struct.unpack_from("<I", message, 26)[0] if len(message) >= 30 else None
-        return cls(*fields, (strong, weak), time)
+        return cls(*fields, (strong, weak), time, tuple(records_in(message[31:]).get(DUALSENSE, ())))
 
 
 def held_after(held, edges):

@@ -1,5 +1,6 @@
 """Finds a host's virtual devices on a real kernel."""
 
+import contextlib
 import fcntl
 from pathlib import Path
 
@@ -12,8 +13,10 @@ EVIOCGRAB = 0x40044590
 def find_node(name):
     for node in Path("/sys/class/input").glob("event*"):
         path = Path("/dev/input", node.name)
-        if (node / "device/name").read_text().strip() == name and path.exists():
-            return path
+        # A device may go while it is looked at.
+        with contextlib.suppress(OSError):
+            if (node / "device/name").read_text().strip() == name and path.exists():
+                return path
     return None
 
 

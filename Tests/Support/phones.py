@@ -30,7 +30,7 @@ class Phone:
         self._adopt(socket.event("device")["profile"])
         self._client = int.from_bytes(os.urandom(4), "little")
         self._session = self._sequence = self._edges = 0
-        self._motion = {}
+        self._motion, self._records = {}, {}
         self._socket = socket
         return self
 
@@ -69,17 +69,25 @@ class Phone:
             self._axes = {self._controls[control]: position for control, position in axes.items()}
             return self.send()
 
-    def sense(self, microseconds, quaternion=None, rates=None, acceleration=None):
+    def sense(self, microseconds, quaternion=None, rates=None, acceleration=None, turned=(0, 0, 0)):
         with self._lock:
             self._motion = dict(
-                microseconds=microseconds, quaternion=quaternion, rates=rates, acceleration=acceleration
+                microseconds=microseconds,
+                quaternion=quaternion,
+                rates=rates,
+                acceleration=acceleration,
+                turned=turned,
             )
             return self.send()
 
     def gesture(self, scroll=(0, 0), zoom=0, right_clicks=0):
         """Takes a touchpad's sums since the session began."""
+        return self.attach({3: struct.pack("<hhbBx", *scroll, zoom, right_clicks)})
+
+    def attach(self, records):
+        """Every frame from now on ends in these, which are by type."""
         with self._lock:
-            self._motion = {"records": {3: struct.pack("<hhbBx", *scroll, zoom, right_clicks)}}
+            self._records = records
             return self.send()
 
     def send(self, *edges):
@@ -113,6 +121,7 @@ class Phone:
         self._held = frames.held_after(self._held, edges)
         self._sequence += 1
         parts |= self._motion | dict(axes=self._axes, held=self._held, edges=edges, first_edge=self._edges)
+        parts["records"] = self._records
         frame = frames.pack(self._client, self._session, self._sequence, revision=self._revision, **parts)
         self._edges += len(edges)
         return Acknowledgement.read(self._socket.exchange(frame))

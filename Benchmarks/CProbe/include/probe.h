@@ -9,6 +9,9 @@
 // from just before the send, or -ETIMEDOUT after ten seconds.
 int64_t probe_time_packet(int socket, const void *bytes, size_t length, int events);
 
+// The same for a hidraw node, until a report has `value` at `offset`. Repeats of an earlier one are passed over.
+int64_t probe_time_report(int socket, const void *bytes, size_t length, int hidraw, size_t offset, uint8_t value);
+
 // Takes what can be read from `events` without waiting, and returns the number of reports in it.
 int probe_drain_reports(int events);
 

@@ -21,6 +21,8 @@ typedef struct tw_output_health {
 tw_output *tw_output_create(tw_loop *loop, int stream, tw_callback on_stall, void *context);
 // Takes the device over. Reports for a slot that has no device are dropped.
 void tw_output_attach(tw_output *output, int slot, tw_device *device);
+// Gives it back.
+tw_device *tw_output_detach(tw_output *output, int slot);
 
 // Adds to the report being built. A report holds either one key, or axes.
 void tw_output_add(tw_output *output, uint16_t type, uint16_t code, int32_t value);

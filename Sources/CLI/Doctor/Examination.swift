@@ -38,6 +38,7 @@ package func examine(adjust: (inout Setup) throws -> Void) throws -> [Finding] {
     if !setup.isService, let desktop = Desktop(reading: environment) {
         findings.append(desktop.pointerFinding)
     }
+    findings.append(DualSenseFacts.probe().finding(in: situation))
     if let status = realtime.wait() ?? .asking { findings.append(status.finding(in: situation)) }
     findings += setup.ports.map { $0.finding(in: situation) }
     findings.append(Firewall.finding(for: link, in: situation))

@@ -3,7 +3,8 @@ import Basics
 /// One line of the doctor's report.
 package struct Finding: Encodable, Equatable, Sendable {
     package enum Check: String, Encodable, Sendable {
-        case host, uinput, pointer, realtime, ports, firewall, address, certificate, avahi, database, relays
+        case host, uinput, pointer, dualsense, realtime, ports, firewall, address, certificate, avahi,
+            database, relays
     }
 
     package enum Status: String, Encodable, Sendable {

@@ -35,7 +35,10 @@ private func describe(_ status: HostStatus) -> String {
         ["Dropped", drops.isEmpty ? "none" : drops.joined(separator: ", ")],
         ["Sessions", status.sessions.isEmpty ? "none" : "\(status.sessions.count)"],
     ]
-    let overview = table(facts + (priority ?? []))
+    let gamepads = (status.gamepads ?? []).compactMap { pad in
+        pad.reason.map { ["Gamepad \(pad.number)", "an Xbox pad in place of a DualSense. \($0.printable)"] }
+    }
+    let overview = table(facts + gamepads + (priority ?? []))
     guard !status.sessions.isEmpty else { return overview }
     let rows = status.sessions.map { session in
         [

@@ -10,6 +10,6 @@ Subcommand(
         replayCommand,
         profileCommand, runCommand, relayCommand, callCommand, commandsCommand, tokenCommand, backupCommand,
         restoreCommand,
-        keymapCommand, doctorCommand,
+        emulatorCommand, keymapCommand, doctorCommand,
     ]
 ).main()

@@ -2,7 +2,7 @@ import Basics
 import Sessions
 
 /// A DSU ("cemuhook") server without I/O: requests, players and a time go in; packets and a deadline come out.
-/// Nothing here allocates.
+/// Serving allocates nothing.
 package struct DSUServer: Sendable {
     /// The bytes are good until it returns.
     package typealias Send = (UnsafeRawBufferPointer, Endpoint) -> Void
@@ -25,6 +25,20 @@ package struct DSUServer: Sendable {
         return earliest
     }
 
+    /// Rises whenever `subscriptions` has gained one.
+    package var subscriptionsBegun: Int { subscribers.begun }
+
+    package func subscriptions(at now: Seconds) -> [Subscription] { subscribers.current(at: now) }
+
+    /// Tells of these slots, and of nothing that a player does. Cemu answers that by subscribing.
+    package func describe(slots wanted: UInt8, to peer: Endpoint, send: Send) {
+        for slot in slots.indices where wanted >> slot & 1 == 1 {
+            Self.post(.slotInfo, size: Slot.infoSize, from: id, to: peer, send) {
+                slots[slot].encodeInfo(into: $0, as: slot)
+            }
+        }
+    }
+
     /// A bad request gets no answer, and changes nothing.
     package mutating func receive(
         _ bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds, send: Send
@@ -34,11 +48,7 @@ package struct DSUServer: Sendable {
             // Two bytes of padding, which Dolphin and Cemu both take into the checksum.
             Self.post(.version, size: 4, from: id, to: peer, send) { $0.put(Envelope.version, at: 0) }
         case .describe(let wanted):
-            for slot in slots.indices where wanted >> slot & 1 == 1 {
-                Self.post(.slotInfo, size: Slot.infoSize, from: id, to: peer, send) {
-                    slots[slot].encodeInfo(into: $0, as: slot)
-                }
-            }
+            describe(slots: wanted, to: peer, send: send)
         case .subscribe(let wanted):
             for slot in slots.indices where wanted >> slot & 1 == 1 {
                 if !subscribers.isWatched(slot, at: now) { slots[slot].catchUp() }
@@ -54,7 +64,7 @@ package struct DSUServer: Sendable {
     package mutating func follow(_ seat: Seat, at now: Seconds, send: Send) {
         let slot = Int(seat.number) - 1
         guard slot < Slot.count else { return }
-        slots[slot].follow(seat.gamepad, seat.reading, at: now)
+        slots[slot].follow(seat, at: now)
         publish(slot, at: now, send)
     }
 

@@ -17,7 +17,8 @@ struct Sensors: Sendable {
     private(set) var acceleration = faceUp
     /// Radians per second.
     private(set) var rates = SIMD3<Float>.zero
-    /// Microseconds. It keeps the sensor's pace but never goes back, since Cemu ignores samples that do.
+    /// Microseconds. It keeps the sensor's pace but never goes back, since Cemu ignores samples that do. Nor does it
+    /// leap, since an emulator takes the new rates to have held for the whole step.
     private(set) var timestamp: UInt64 = 0
     /// When `advance` has something to do.
     private(set) var deadline = Seconds.infinity
@@ -37,7 +38,8 @@ struct Sensors: Sendable {
         }
         rates = reading.rates ?? derivedRates(for: reading)
         deadline = rates == .zero ? .infinity : now + Self.freshFor
-        stamp(reading.time)
+        // A page tells no time until its sensors have spoken.
+        if reading.time > 0 { stamp(reading.time) }
     }
 
     mutating func advance(to now: Seconds) {
@@ -46,7 +48,7 @@ struct Sensors: Sendable {
 
     private mutating func stopTurning() {
         (rates, deadline) = (.zero, .infinity)
-        timestamp &+= 1
+        if timestamp > 0 { timestamp &+= 1 }
     }
 
     private mutating func derivedRates(for reading: Seat.Reading) -> SIMD3<Float> {
@@ -63,8 +65,9 @@ struct Sensors: Sendable {
 
     private mutating func stamp(_ time: Seconds) {
         let sensor = UInt64(min(max(time * 1e6, 0), 1e18).rounded())
-        if sensor > timestamp { clockOffset = 0 }
-        if sensor &+ clockOffset <= timestamp { clockOffset = timestamp &+ 1 &- sensor }
-        timestamp = sensor &+ clockOffset
+        let longest = timestamp == 0 ? .max : Int64(Self.freshFor * 1e6)
+        let step = Int64(bitPattern: sensor &+ clockOffset &- timestamp)
+        timestamp &+= UInt64(min(max(step, 1), longest))
+        clockOffset = timestamp &- sensor
     }
 }

@@ -1,6 +1,7 @@
 import Basics
 import CEvdev
 import Sessions
+import Wire
 
 /// One of the four controllers that the protocol has room for.
 struct Slot: Sendable {
@@ -9,18 +10,21 @@ struct Slot: Sendable {
     static var repeatInterval: Seconds { 0.1 }
 
     /// In the order of the packet's bits, lowest first. Face buttons go by position: A is the DualShock's cross.
-    private static var codes: InlineArray<17, Int32> {
+    private static var codes: InlineArray<18, Int32> {
         [
             BTN_SELECT, BTN_THUMBL, BTN_THUMBR, BTN_START, BTN_DPAD_UP, BTN_DPAD_RIGHT, BTN_DPAD_DOWN,
             BTN_DPAD_LEFT, BTN_TL2, BTN_TR2, BTN_TL, BTN_TR, BTN_Y, BTN_B, BTN_A, BTN_X, BTN_MODE,
+            Int32(KeyCode.touchpad.raw),
         ]
     }
 
     /// It stays connected when its player leaves: Dolphin remakes all of its devices when one comes or goes.
     private(set) var isConnected = false
-    private(set) var buttons = InlineArray<17, PacedButton>(repeating: PacedButton())
+    private(set) var buttons = InlineArray<18, PacedButton>(repeating: PacedButton())
     private(set) var axes = Gamepad.Axes.zero
     private(set) var sensors = Sensors()
+    private(set) var fingers = (first: Touch(), second: Touch())
+    private(set) var battery: Battery?
     private var nextRepeat = Seconds.infinity
 
     /// 02:54:57:00:00:01 and so on, first byte lowest. The 02 marks an address that no maker was assigned.
@@ -33,10 +37,11 @@ struct Slot: Sendable {
         return earliest
     }
 
-    mutating func follow(_ gamepad: Gamepad, _ reading: Seat.Reading?, at now: Seconds) {
+    mutating func follow(_ seat: Seat, at now: Seconds) {
+        let gamepad = seat.gamepad
         isConnected = true
-        axes = gamepad.axes
-        sensors.follow(reading, at: now)
+        (axes, fingers, battery) = (gamepad.axes, gamepad.fingers, seat.battery)
+        sensors.follow(seat.reading, at: now)
         let codes = Self.codes
         for index in codes.indices {
             let key = KeyCode(codes[index])

@@ -20,6 +20,8 @@ package enum Action: Equatable, Sendable {
     case clutch
     case command(String)
     case touchpad
+    /// Its fingers travel in a record of their own. Pressing it clicks it.
+    case gamepadTouchpad
     /// Up, left, down, right.
     case directions([KeyCode])
     /// The same, on a cross.
@@ -37,7 +39,7 @@ package enum Action: Equatable, Sendable {
     private static let named: KeyValuePairs<String, Action> = [
         "none": .nothing, "recentre": .recentre, "recenter": .recentre, "clutch": .clutch,
         "keyboard": .nothing, "touchpad": .touchpad, "gyro": .gyro, "stick:mouse": .mouseStick,
-        "stick:flick": .flickStick,
+        "stick:flick": .flickStick, "touchpad:gamepad": .gamepadTouchpad,
         "scroll:up": .scroll(dx: 0, dy: 1), "scroll:down": .scroll(dx: 0, dy: -1),
         "scroll:left": .scroll(dx: -1, dy: 0), "scroll:right": .scroll(dx: 1, dy: 0),
         "stick:left": .stick(.left), "stick:right": .stick(.right),
@@ -116,7 +118,7 @@ package enum Action: Equatable, Sendable {
     package var kind: Kind {
         switch self {
         case .nothing, .chord, .scroll, .recentre, .clutch, .command, .gyro, .layer, .several: .button
-        case .touchpad: .touchpad
+        case .touchpad, .gamepadTouchpad: .touchpad
         case .directions, .stick, .mouseStick, .flickStick: .stick
         case .dpad: .dpad
         case .trigger: .trigger
@@ -128,7 +130,7 @@ package enum Action: Equatable, Sendable {
         switch self {
         case .command: true
         case .several(let parts): parts.contains(where: \.runsCommand)
-        case .mouseStick, .flickStick, .gyro, .layer: false
+        case .mouseStick, .flickStick, .gyro, .layer, .gamepadTouchpad: false
         case .nothing, .chord, .scroll, .recentre, .clutch, .touchpad, .directions, .dpad, .stick, .trigger:
             false
         }
@@ -136,7 +138,7 @@ package enum Action: Equatable, Sendable {
 
     var needsGamepad: Bool {
         switch self {
-        case .stick, .trigger: true
+        case .stick, .trigger, .gamepadTouchpad: true
         case .several(let parts): parts.contains(where: \.needsGamepad)
         case .mouseStick, .flickStick, .gyro, .layer: false
         case .chord(let keys), .directions(let keys), .dpad(let keys):

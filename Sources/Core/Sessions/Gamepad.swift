@@ -1,8 +1,9 @@
 import CEvdev
 import Motion
+import Wire
 
-/// The state of one player's gamepad, which is shaped like the Xbox 360's.
-package struct Gamepad: Equatable, Sendable {
+/// The state of one player's gamepad, with the controls of both kinds.
+package struct Gamepad: Sendable {
     /// In the order of `axisCodes`. Sticks run to ±32767 and the hat to ±1, rightward and downward; triggers
     /// run from 0 to 255.
     package typealias Axes = SIMD8<Int16>
@@ -16,6 +17,9 @@ package struct Gamepad: Equatable, Sendable {
     /// What fingers on sticks and triggers add up to, in the layout of `Axes`.
     var touch = SIMD8<Int32>.zero
     var tilt = SIMD8<Int32>.zero
+
+    /// On the touchpad. One that lifts keeps its id and its position.
+    package internal(set) var fingers = (first: Touch(), second: Touch())
 
     package init() {}
 
@@ -35,9 +39,10 @@ package struct Gamepad: Equatable, Sendable {
         return Axes(truncatingIfNeeded: sum.clamped(lowerBound: 0 &- highest, upperBound: highest))
     }
 
-    /// The buttons that are down and that the device has as keys.
-    var heldKeys: [KeyCode] {
-        (BTN_SOUTH...BTN_THUMBR).map(KeyCode.init).filter { isDown($0) && Self.isKey($0) }
+    /// Nil for a finger that is lifted.
+    mutating func place(fingers first: Touch?, _ second: Touch?) {
+        (fingers.first.isDown, fingers.second.isDown) = (false, false)
+        fingers = (first ?? fingers.first, second ?? fingers.second)
     }
 
     /// True if the button went down or came up.
@@ -54,11 +59,21 @@ package struct Gamepad: Equatable, Sendable {
 
     /// The d-pad and the triggers can be pressed like buttons, but reach the device as axes.
     static func isKey(_ button: KeyCode) -> Bool {
-        Int32(button.raw) <= BTN_THUMBR && !(BTN_TL2...BTN_TR2).contains(Int32(button.raw))
+        let code = Int32(button.raw)
+        return !(BTN_TL2...BTN_TR2).contains(code) && !(BTN_DPAD_UP...BTN_DPAD_RIGHT).contains(code)
     }
 
-    private static func slot(_ button: KeyCode) -> Int {
+    static var slotCount: Int { 22 }
+
+    /// The buttons' codes lie in three runs, which start at the slots 0, 16 and 20.
+    static func slot(_ button: KeyCode) -> Int {
         let code = Int32(button.raw)
+        if code >= BTN_TRIGGER_HAPPY1 { return Int(code - BTN_TRIGGER_HAPPY1) + 20 }
         return Int(code >= BTN_DPAD_UP ? code - BTN_DPAD_UP + 16 : code - BTN_SOUTH)
+    }
+
+    static func button(inSlot slot: Int) -> KeyCode {
+        KeyCode(
+            Int32(slot) + (slot >= 20 ? BTN_TRIGGER_HAPPY1 - 20 : slot >= 16 ? BTN_DPAD_UP - 16 : BTN_SOUTH))
     }
 }

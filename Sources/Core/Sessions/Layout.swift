@@ -33,7 +33,9 @@ package final class Layout: Sendable {
             UInt8.init)
         hasBoundAnalogues = analogueControls.contains { bindings.bound[$0] }
         let everyAction = profile.controls.flatMap(\.bindings.all).map(\.action)
-        needsGamepad = profile.tuning.drivesStick || everyAction.contains(where: \.needsGamepad)
+        needsGamepad =
+            profile.gamepadKind == .dualsense || profile.tuning.drivesStick
+            || everyAction.contains(where: \.needsGamepad)
         hasCharacterKeys = everyAction.flatMap(\.parts).contains(where: \.hasCharacterKeys)
         classicControls = ClassicButton.allCases.map { button in
             profile.controls.firstIndex { $0.id.uppercased() == String(button.letter) }.map(UInt8.init)

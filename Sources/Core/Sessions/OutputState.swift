@@ -1,5 +1,6 @@
 import Basics
 import Motion
+import Wire
 
 /// The keys, the cursor and the gamepads that players drive, and the reports that are due for them.
 package struct OutputState: Sendable {
@@ -57,13 +58,6 @@ package struct OutputState: Sendable {
     }
 
     package mutating func clearReports() { reports.removeAll(keepingCapacity: true) }
-
-    /// Reports a gamepad's whole state, for a device that has only just been made.
-    package mutating func restate(gamepad number: UInt8) {
-        let gamepad = seats[Int(number) - 1].gamepad
-        reports += gamepad.heldKeys.map { .key($0, isDown: true, on: .gamepad(number)) }
-        reports.append(.axes(of: number, from: .zero, to: gamepad.axes))
-    }
 
     /// Reports the edge now, unless the seat's pacer makes it wait.
     mutating func add(_ edge: Pacer.Edge, seat: Int, at now: Seconds) {
@@ -178,12 +172,20 @@ package struct OutputState: Sendable {
 
     mutating func leave(seat: Int) {
         seats[seat].isTaken = false
+        seats[seat].battery = nil
         pacers[seat] = nil
         note(nil, atSeat: seat)
     }
 
     mutating func note(_ reading: Seat.Reading?, atSeat seat: Int) {
         seats[seat].reading = reading
+        changedSeats |= 1 << seat
+    }
+
+    @inline(never)
+    mutating func takeRecords(of received: ReceivedFrame, atSeat seat: Int) {
+        seats[seat].gamepad.place(fingers: received.touch(0), received.touch(1))
+        if let battery = received.battery { seats[seat].battery = battery }
         changedSeats |= 1 << seat
     }
 

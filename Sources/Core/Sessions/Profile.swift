@@ -83,6 +83,7 @@ package struct Profile: Equatable, Sendable {
     package var mode: MotionMode?
     package var sensitivity: Double?
     package var tuning: Tuning
+    package var gamepadKind = GamepadKind.xbox
     package var controls: [Control]
 
     package init(

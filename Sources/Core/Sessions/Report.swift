@@ -16,4 +16,11 @@ package enum Report: Equatable, Sendable {
     case fineScroll(steps: SIMD2<Int32>, notches: SIMD2<Int32>)
     /// Only the axes that differ are written.
     case axes(of: UInt8, from: Gamepad.Axes, to: Gamepad.Axes)
+
+    package var isForGamepad: Bool {
+        switch self {
+        case .key(_, _, .gamepad), .axes: true
+        default: false
+        }
+    }
 }

@@ -1,5 +1,6 @@
 import Basics
 import Motion
+import Wire
 
 /// A player's number, and the gamepad that goes with it. It outlives the player, neutral.
 package struct Seat: Sendable {
@@ -12,6 +13,9 @@ package struct Seat: Sendable {
         package var acceleration: SIMD3<Float>?
         /// The sensor's, or for a classic client that of arrival.
         package var time: Seconds
+        /// Radians, summed from a start that holds only within the session with this id.
+        package var turned: SIMD3<Double>?
+        package var session = 0
     }
 
     /// How long a paired player may be away before newcomers get their seat.
@@ -22,6 +26,7 @@ package struct Seat: Sendable {
     package internal(set) var isTaken = false
     package internal(set) var gamepad = Gamepad()
     package internal(set) var reading: Reading?
+    package internal(set) var battery: Battery?
     /// Whether its player is kept from the keyboard and the mouse.
     var isPadsOnly = false
     var claim: Claim?

@@ -10,6 +10,8 @@ extension Session {
             for step in parts.indices {
                 perform(parts[down ? step : parts.count - 1 - step], down: down, isFresh: isFresh, &output)
             }
+        case .gamepadTouchpad:
+            set(.touchpad, down: down, &output)
         case .touchpad:
             set(KeyCode(BTN_LEFT), down: down, &output)
         case .trigger(let side):

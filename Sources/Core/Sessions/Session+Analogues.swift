@@ -37,7 +37,7 @@ extension Session {
                 touch[Gamepad.trigger(side)] += max(position.y, 0) >> 7
             case .touchpad:
                 if let given { slide(slot, to: given, &output) }
-            case .nothing, .chord, .scroll, .recentre, .clutch, .command:
+            case .nothing, .chord, .scroll, .recentre, .clutch, .command, .gamepadTouchpad:
                 break
             case .mouseStick, .flickStick, .gyro, .layer, .several:
                 break
@@ -61,7 +61,7 @@ extension Session {
         switch action(inSlot: slot) {
         case .directions(let keys), .dpad(let keys): point(slot, to: .zero, keys: keys, &output)
         case .nothing, .chord, .scroll, .recentre, .clutch, .command, .touchpad, .stick, .trigger: break
-        case .mouseStick, .flickStick, .gyro, .layer, .several: break
+        case .mouseStick, .flickStick, .gyro, .layer, .several, .gamepadTouchpad: break
         }
     }
 

@@ -10,6 +10,7 @@ extension Session {
         if frame.recentreCount != stream.recentreCount { recentre() }
         follow(frame, &output)
         if !layout.analogueControls.isEmpty { moveAnalogues(as: received, &output) }
+        if hasGamepad { output.takeRecords(of: received, atSeat: seat) }
         if received.edgeCount > 0 { takeEdges(of: received, &stream, &output) }
         hold(exactly: received, &stream, &output)
         if let control = layout.shakeControl { tap(control, ifShakenIn: frame, &output) }
@@ -34,7 +35,8 @@ extension Session {
     mutating func follow(_ frame: Frame, _ output: inout OutputState) {
         let reading = Seat.Reading(
             attitude: frame.attitude.map(Attitude.init(quaternion:)), rates: frame.gyro?.rates,
-            acceleration: frame.acceleration, time: Double(frame.sensorTime) / 1e6)
+            acceleration: frame.acceleration, time: Double(frame.sensorTime) / 1e6, turned: frame.gyro?.sum,
+            session: id)
         // A frame that asks for a session moves nothing.
         follow(reading, turned: frame.gyro?.sum, rates: frame.session == 0 ? nil : reading.rates, &output)
     }

@@ -34,12 +34,15 @@ extension SessionTable {
 
     /// The pads that should exist, by number. Games count pads as they appear, so a kept seat's comes before those
     /// of the players behind it.
-    package func gamepads(at now: Seconds) -> [UInt8] {
+    package func gamepads(at now: Seconds) -> [UInt8: GamepadKind] {
         let played = all.compactMap(\.virtualGamepad)
         let kept = (0..<Int(played.max() ?? 0)).filter {
             isKept($0, at: now) && layout(for: output.seats[$0].claim?.device).needsGamepad
         }
-        return (played + kept.map { UInt8($0 + 1) }).sorted()
+        let seats = played.map { Int($0) - 1 } + kept
+        return seats.reduce(into: [:]) {
+            $0[UInt8($1 + 1)] = layout(for: output.seats[$1].claim?.device).profile.gamepadKind
+        }
     }
 
     /// Exchanges two seats' players, whether they play or are away. Each lets go of everything first.

@@ -16,7 +16,7 @@ func greeting(_ options: HostOptions, input: InputHub, webPort: WebPort?, device
         networks.isEmpty
             ? "Classic remotes are not admitted; --allow CIDR lets a network in."
             : "Classic remotes are admitted from \(networks).")
-    lines += input.outputs.map(\.summary)
+    lines += input.outputs.compactMap(\.summary)
     if webPort != nil, isService {
         // A link equals the keyboard, so none is opened where other users and later readers would see it.
         lines.append("Run 'tiltwire pair' for a link that pairs a phone.")

@@ -40,7 +40,9 @@ package func runHost(_ options: HostOptions, in folder: DataFolder) throws {
     data.devices.admit(to: input, following: host.events)
     Expiry(of: [data.devices], host: host)
     let seats = try SeatKeeper(input: input, database: database, host: host)
-    if let port = options.dsuPort { input.add(try DSUService(port: port, loop: host.loop)) }
+    if let port = options.dsuPort {
+        input.add(try DSUService(port: port, path: folder.file("emulators"), host: host))
+    }
     input.add(try NativeService(input: input, devices: data.devices, isPublic: options.isPublic, host: host))
     let channels = try ChannelService(
         input: input, devices: data.devices, isPublic: options.isPublic, host: host)

@@ -15,7 +15,7 @@ func watchSignals(loop: Loop, input: InputHub) -> [Watcher] {
     }
     let endings = [SIGINT, SIGTERM, SIGQUIT] + (isIgnored(SIGHUP) ? [] : [SIGHUP])
     let suspension = on(SIGTSTP) {
-        input.endSessions()
+        input.prepareForSuspension()
         raise(SIGSTOP)
     }
     return endings.map { on($0, loop.stop) } + [suspension]

@@ -20,7 +20,6 @@ final class EventOutput: OutputTarget, @unchecked Sendable {
     private let log: Log
     private var attached: Set<Device> = []
     private var isMaking = false
-    private var rumbles = [OpaquePointer?](repeating: nil, count: SessionTable.limit)
     private var stallWarnings = Throttle(burst: 1, interval: 60)
 
     init(_ choice: OutputChoice, withPointer: Bool, loop: Loop, log: Log) throws {
@@ -46,15 +45,12 @@ final class EventOutput: OutputTarget, @unchecked Sendable {
             loop.handle, stream?.raw ?? -1,
             { Unmanaged<EventOutput>.fromOpaque($0!).takeUnretainedValue().warnOfStall() },
             Unmanaged.passUnretained(self).toOpaque())
-        devices.forEach(attach)
+        for device in devices { attach(device) }
     }
 
-    deinit {
-        rumbles.forEach(tw_rumble_destroy)
-        tw_output_destroy(handle)
-    }
+    deinit { tw_output_destroy(handle) }
 
-    var summary: String {
+    var summary: String? {
         switch destination {
         case .devices:
             "Events go to uinput, as Tiltwire Mouse and Keyboard, and as a Pointer and Gamepads once they are used."
@@ -79,10 +75,13 @@ final class EventOutput: OutputTarget, @unchecked Sendable {
     }
 
     func deliver(_ state: inout OutputState, at now: Seconds) {
-        for index in 0..<state.reports.count { write(state.reports[index], at: now) }
+        // A gamepad's device gets its reports through `Gamepads`.
+        for index in 0..<state.reports.count where !state.reports[index].isForGamepad || !injects {
+            write(state.reports[index], at: now)
+        }
     }
 
-    private func write(_ report: Report, at now: Seconds) {
+    func write(_ report: Report, at now: Seconds) {
         switch report {
         case .key(let key, let isDown, let device):
             tw_output_add(handle, UInt16(EV_KEY), key.raw, isDown ? 1 : 0)
@@ -120,26 +119,14 @@ final class EventOutput: OutputTarget, @unchecked Sendable {
         tw_output_send(handle, Device.mouse.slot, now)
     }
 
-    func rumble(ofGamepad number: UInt8, at now: Seconds) -> tw_rumble_level {
-        rumbles[Int(number) - 1].map { tw_rumble_at($0, now) } ?? tw_rumble_level()
-    }
-
-    /// Makes those of the devices that do not exist yet, on a worker. One at a time, so that games find
-    /// gamepads in the order of their numbers. `onAttach` is called after each.
-    func provide(_ wanted: [Device], using workers: Workers, onAttach: @escaping @Sendable (Device) -> Void) {
-        guard case .devices = destination, !isMaking,
-            let role = wanted.first(where: { !attached.contains($0) })
-        else { return }
+    /// Makes the pointer on a worker, unless it exists.
+    func providePointer(using workers: Workers) {
+        guard injects, !isMaking, !attached.contains(.pointer) else { return }
         isMaking = workers.submit { [self] in
-            let made = Result { try VirtualDevice(role) }
+            let made = Result { try VirtualDevice(.pointer) }
             loop.post { [self] in
                 isMaking = false
-                do {
-                    attach(try made.get())
-                    onAttach(role)
-                } catch {
-                    log.warn("\(error)")
-                }
+                do { attach(try made.get()) } catch { log.warn("\(error)") }
             }
         }
     }
@@ -163,13 +150,18 @@ final class EventOutput: OutputTarget, @unchecked Sendable {
         }
     }
 
-    private func attach(_ device: VirtualDevice) {
+    /// Returns the `tw_device *`.
+    @discardableResult
+    func attach(_ device: VirtualDevice) -> OpaquePointer? {
         let made = device.handOver()
         tw_output_attach(handle, device.role.slot, made)
         attached.insert(device.role)
-        if case .gamepad(let number) = device.role {
-            rumbles[Int(number) - 1] = tw_rumble_create(loop.handle, made)
-        }
+        return made
+    }
+
+    func detach(_ role: Device) -> VirtualDevice {
+        attached.remove(role)
+        return VirtualDevice(role, handle: tw_output_detach(handle, role.slot))
     }
 
     private func warnOfStall() {

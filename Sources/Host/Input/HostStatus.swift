@@ -19,6 +19,13 @@ package struct HostStatus: Codable, Sendable {
         package let y: Double
     }
 
+    package struct Gamepad: Codable, Sendable {
+        package let number: Int
+        package let kind: GamepadKind
+        /// Why it stands in for a DualSense, if it does.
+        package let reason: String?
+    }
+
     package struct Player: Codable, Sendable {
         /// The session's, which is never used again.
         package let id: Int
@@ -59,6 +66,8 @@ package struct HostStatus: Codable, Sendable {
     package let sessions: [Player]
     /// Those who are away too. A host of an earlier release does not tell.
     package let players: [ListedPlayer]?
+    /// The virtual devices that exist. A host of an earlier release does not tell.
+    package let gamepads: [Gamepad]?
     /// A host of an earlier release does not tell.
     package var realtime: RealtimeStatus?
 }

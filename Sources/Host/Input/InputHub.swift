@@ -19,6 +19,8 @@ package final class InputHub: @unchecked Sendable {
     @exclusivity(unchecked) package private(set) var outputs: [any OutputTarget]
     private var sessionLog: SessionLog
     private let output: EventOutput
+    /// Nil unless events are injected.
+    private var gamepads: Gamepads?
     private let host: HostContext
     private var silenceTimer: Watcher!
     /// For all players' waiting edges and motion between samples.
@@ -38,6 +40,11 @@ package final class InputHub: @unchecked Sendable {
             choice, withPointer: sessions.settings(for: nil).mode == .pointer, loop: host.loop, log: host.log)
         outputs = [output]
         sessionLog = SessionLog(log: host.log)
+        if output.injects {
+            let gamepads = Gamepads(output: output, host: host) { [unowned self] in provideDevices() }
+            self.gamepads = gamepads
+            outputs.append(gamepads)
+        }
         silenceTimer = Watcher(on: host.loop) { [unowned self] in expireSessions() }
         outputTimer = Watcher(on: host.loop) { [unowned self] in writeWhatIsDue() }
         try socket.serve(
@@ -79,8 +86,7 @@ package final class InputHub: @unchecked Sendable {
         if let drop = outcome.drop { sessionLog.record(drop, from: sender, at: now) }
         guard var acknowledgement = outcome.acknowledgement else { return 0 }
         if acknowledgement.gamepad != 0 {
-            let level = output.rumble(ofGamepad: acknowledgement.gamepad, at: now)
-            (acknowledgement.strongRumble, acknowledgement.weakRumble) = (level.strong, level.weak)
+            for output in outputs { output.complete(&acknowledgement, at: now) }
         }
         if outcome.isOptional, acknowledgement.strongRumble | acknowledgement.weakRumble == 0 { return 0 }
         acknowledgement.time = HostTime(seconds: now)
@@ -112,6 +118,12 @@ package final class InputHub: @unchecked Sendable {
         change { $0.end(.hostStopped) { _ in true } }
     }
 
+    /// Leaves nothing held, and nothing that would wait for the host's answer.
+    package func prepareForSuspension() {
+        endSessions()
+        gamepads?.removeAll()
+    }
+
     /// Call it once the loop has stopped.
     package func finish() {
         for transport in transports { transport.finish() }
@@ -134,7 +146,7 @@ package final class InputHub: @unchecked Sendable {
             cursor: HostStatus.Point(x: cursor.x, y: cursor.y),
             keys: sessions.output.heldKeys.map(\.description),
             sessions: sessions.all.map { HostStatus.Player($0, in: sessions, at: now) },
-            players: ListedPlayer.all(in: sessions, at: now))
+            players: ListedPlayer.all(in: sessions, at: now), gamepads: gamepads?.status ?? [])
     }
 
     private func receive(datagram bytes: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
@@ -200,13 +212,8 @@ package final class InputHub: @unchecked Sendable {
     /// Even the pointer is made only when someone wants it, because old games take it for a joystick.
     private func provideDevices() {
         let modes = sessions.all.map(\.settings.mode) + [sessions.settings(for: nil).mode]
-        let gamepads = sessions.gamepads(at: uptime()).map(Device.gamepad)
-        output.provide((modes.contains(.pointer) ? [.pointer] : []) + gamepads, using: host.workers) {
-            [self] made in
-            if case .gamepad(let number) = made { sessions.output.restate(gamepad: number) }
-            deliver(at: uptime())
-            provideDevices()
-        }
+        if modes.contains(.pointer) { output.providePointer(using: host.workers) }
+        gamepads?.provide(for: sessions)
     }
 
     @inline(never)

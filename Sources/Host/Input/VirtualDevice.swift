@@ -4,7 +4,7 @@ import Glibc
 import Posix
 import Sessions
 
-/// A freshly made uinput device, on its way to the output.
+/// A uinput device, on its way to the output or back.
 final class VirtualDevice: @unchecked Sendable {
     let role: Device
     private var handle: OpaquePointer?
@@ -15,7 +15,11 @@ final class VirtualDevice: @unchecked Sendable {
         guard status == 0 else { throw Failure(openingUinput: Errno(-status)) }
     }
 
-    deinit { tw_device_destroy(handle) }
+    init(_ role: Device, handle: OpaquePointer?) { (self.role, self.handle) = (role, handle) }
+
+    deinit { destroy() }
+
+    func destroy() { tw_device_destroy(handle.take()) }
 
     func handOver() -> OpaquePointer? { handle.take() }
 }

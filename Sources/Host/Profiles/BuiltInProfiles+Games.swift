@@ -2,7 +2,7 @@ import Motion
 import Sessions
 
 extension Profile {
-    private static let (green, red, white, slate) = ("#5cf2b0", "#ff7a6b", "#edf1fa", "#46557c")
+    static let (green, red, white, slate) = ("#5cf2b0", "#ff7a6b", "#edf1fa", "#46557c")
 
     static let shooter = made(
         "shooter", mode: nil,

@@ -6,7 +6,9 @@ import Sessions
 /// On the smallest phones a control needs 3 × 3 upright cells, or 4 × 4 sideways ones, to be 44 px. A thumb reaches
 /// 15 sideways columns. The top 4 rows of columns 19 to 41 stay free for the page's own buttons.
 extension Profile {
-    package static let builtIn = [classic, shooter, pointer, garage, gamepad, wheel, wii, desktop, slides]
+    package static let builtIn = [
+        classic, shooter, pointer, garage, gamepad, wheel, wii, desktop, slides, dualsense, nunchuk,
+    ]
 
     /// Upright, its buttons are where the classic remote has them.
     package static let classic = Profile(

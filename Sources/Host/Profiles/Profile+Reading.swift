@@ -37,7 +37,7 @@ extension Profile {
         }
         let fields = try top.members([
             "version", "name", "controls", "columns", "rows", "sideways", "motion", "revision", "builtIn",
-            "argumentsHidden",
+            "argumentsHidden", "gamepad",
         ])
         // Version 1 may hold newer fields too, since an older page saves them under the version that it was given.
         _ = try top.required("version", among: fields).integer(in: 1...Self.formatVersion)
@@ -50,6 +50,9 @@ extension Profile {
             if let place = settings[field.key] { try field.read(place, &self) }
         }
         try checkMotion()
+        if let kind = try fields["gamepad"]?.choice(GamepadKind.allCases.map(\.rawValue)) {
+            gamepadKind = GamepadKind(rawValue: kind) ?? .xbox
+        }
 
         let stated = try StatedSize(fields)
         let statedSideways = try StatedSize(fields["sideways"]?.members(["columns", "rows"]) ?? [:])

@@ -27,7 +27,10 @@ extension Profile {
     fileprivate var heading: Members {
         let rest: Members =
             [("name", .text(name))] + Self.cells(of: GridSize(columns: columns, rows: rows))
-            + present([("sideways", sideways.map { object(Self.cells(of: $0)) })])
+            + present([
+                ("sideways", sideways.map { object(Self.cells(of: $0)) }),
+                ("gamepad", gamepadKind == .xbox ? nil : .text(gamepadKind.rawValue)),
+            ])
         let isOld = Version1.holds(heading: rest, motion: motion, controls: controls.lazy.map(Self.members))
         return [("version", .number(isOld ? 1 : 2))] + rest
     }

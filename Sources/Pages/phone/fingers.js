@@ -3,6 +3,7 @@ import { leanStick, middle, pressDpad, pullTrigger } from "../shared/analogue.js
 import { Mixer } from "./mixer.js";
 import { SILENCE } from "../shared/session.js";
 import { Surface, rolls } from "./surface.js";
+import { PadTouchpad } from "./pad-touchpad.js";
 import { Touchpad } from "./touchpad.js";
 
 /**
@@ -33,7 +34,7 @@ export class Fingers {
     this.mixer = new Mixer(controller, player);
     /** @type {Map<number, Finger>} By pointer, in the order that they landed. */
     this.touching = new Map();
-    /** @type {Map<number, Touchpad>} By control. */
+    /** @type {Map<number, Touchpad | PadTouchpad>} By control. */
     this.pads = new Map();
     this.liftedAt = -Infinity;
 
@@ -189,7 +190,8 @@ export class Fingers {
 
   /** @param {number} control */
   padAt(control) {
-    const pad = this.pads.get(control) || new Touchpad(control, this.player);
+    const Kind = this.controller.controls[control].action === "touchpad:gamepad" ? PadTouchpad : Touchpad;
+    const pad = this.pads.get(control) || new Kind(control, this.player);
     this.pads.set(control, pad);
     return pad;
   }

@@ -8,6 +8,7 @@ import { Fingers } from "./fingers.js";
 import { isFree, suitsSideways } from "../shared/layout.js";
 import { Keyboard } from "./keyboard.js";
 import { may } from "../shared/host.js";
+import { PadLights } from "./pad-lights.js";
 import { Player } from "./player.js";
 import { ProfilePanel } from "../shared/profile-panel.js";
 import { Rumble } from "./rumble.js";
@@ -49,9 +50,11 @@ export class PlayScreen {
    */
   constructor(connection, onChange) {
     this.host = connection.host;
+    this.padLights = new PadLights(byId("glass"), (warning) => tell(byId("notice"), warning));
     this.player = new Player(connection, new Rumble(byId("rumble")), () => {
       this.showAdvice();
       this.showSession();
+      this.padLights.show(this.player.dualSense);
       onChange();
     });
     this.controller = new Controller(byId("controller"), "button");
@@ -206,7 +209,7 @@ export class PlayScreen {
 
   showAdvice() {
     const advice = SENSOR_ADVICE[this.player.sensors.state];
-    tell(byId("sensor-advice"), this.usesMotion ? advice : "");
+    tell(byId("sensor-advice"), this.usesMotion || this.player.dualSense ? advice : "");
     tell(byId("sensor-note"), advice);
   }
 

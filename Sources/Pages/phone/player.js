@@ -3,6 +3,7 @@ import { Channel } from "../shared/channel.js";
 import { decodeAck, encodeFrame } from "../shared/frame.js";
 import { GestureSums } from "./gesture-sums.js";
 import { Motion } from "./motion.js";
+import { PadRecords } from "./pad-records.js";
 import { Rotation } from "./rotation.js";
 import { Sensors } from "./sensors.js";
 import { SILENCE, Session } from "../shared/session.js";
@@ -20,7 +21,7 @@ export class Player {
   /**
    * @param {import("../shared/connection.js").Connection} connection
    * @param {import("./rumble.js").Rumble} rumble
-   * @param {() => void} onChange Of the session's state, the sensors', the path, the title or the switches.
+   * @param {() => void} onChange Of the session's state, the sensors', the path, the title, the switches or the lights.
    */
   constructor(connection, rumble, onChange) {
     this.connection = connection;
@@ -32,6 +33,9 @@ export class Player {
     this.motion = new Motion();
     this.rotation = new Rotation();
     this.sensors = new Sensors(this.motion, () => this.send(), onChange);
+    this.padRecords = new PadRecords();
+    /** @type {import("../shared/frame.js").DualSenseStatus | undefined} */
+    this.dualSense = undefined;
     this.playing = false;
     this.isTyping = false;
     /** Such as "Player 2". With a gamepad it is "Gamepad 2", as games call it. */
@@ -219,7 +223,8 @@ export class Player {
     this.rotation.feel(this.motion.up);
     this.motion.quarterTurns = this.rotation.turns;
     const frame = this.session.nextFrame(this.sentAt);
-    return encodeFrame({ ...frame, ...this.motion.forFrame(), records: this.gestures.records(frame.session), goodbye });
+    const records = [...this.gestures.records(frame.session), ...this.padRecords.forFrame(frame.sequence)];
+    return encodeFrame({ ...frame, ...this.motion.forFrame(), records, goodbye });
   }
 
   /** @param {ArrayBuffer} bytes */
@@ -227,19 +232,22 @@ export class Player {
     const ack = decodeAck(bytes);
     if (!ack || !this.ticker) return;
     this.answeredAt = performance.now();
-    if (this.session.acknowledge(ack, this.answeredAt)) this.feel(ack);
+    const isLive = this.session.acknowledge(ack, this.answeredAt);
+    if (isLive) this.feel(ack);
+    const hasLifted = isLive && this.padRecords.acknowledge(ack);
     // A new session is told at once where the phone points, so that it measures from there.
     const isNew = this.session.state !== this.reportedState;
-    if (this.behind || isNew || this.session.hasUnsentTouch) this.send();
+    if (this.behind || isNew || hasLifted || this.session.hasUnsentTouch) this.send();
     this.report();
   }
 
   /** @param {import("../shared/frame.js").Ack} ack */
-  feel({ player, gamepad, strongRumble, weakRumble, revision, switches = [] }) {
+  feel({ player, gamepad, strongRumble, weakRumble, revision, switches = [], dualSense }) {
     this.rumble.set(strongRumble, weakRumble);
     const title = gamepad ? `Gamepad ${gamepad}` : player ? `Player ${player}` : "";
     const known = revision === this.session.revision ? switches : [];
-    if (title === this.title && known.join() === this.switches.join()) return;
+    if (JSON.stringify([title, known, dualSense]) === JSON.stringify([this.title, this.switches, this.dualSense])) return;
+    this.dualSense = dualSense;
     this.title = title;
     this.switches = known;
     this.onChange();

@@ -103,6 +103,18 @@ def test_taps_on_a_dpad_outlast_their_lost_frames(run):
     """) == [[-2, -2, 0, 3, 3, 0, 0], 0, False]
 
 
+def test_a_touch_on_a_gamepads_touchpad_outlasts_its_lost_frames(run):
+    seen = run("""
+      const pad = new (await import("/phone/pad-records.js")).PadRecords();
+      const touches = sequence => pad.forFrame(sequence).flatMap(({bytes}) => bytes);
+      pad.lift(pad.land({x: 2, y: 0}), false);
+      const seen = [touches(5), touches(6)];
+      for (const sequence of [4, 6]) seen.push(pad.acknowledge({sequence}), touches(7));
+      return seen;""")
+    down = [1, 255, 255, 0, 0, 128, 0, 0, 0, 0]
+    assert seen == [down, down, False, down, True, []]
+
+
 def test_edges_are_resent_in_order_until_they_are_taken(run):
     assert run("""
         connect(0);

@@ -1,8 +1,8 @@
 """The host's DSU port, from outside. What depends on exact times is in DSUTests."""
 
-import configparser
 import csv
 import math
+import signal
 import socket
 import statistics
 import struct
@@ -13,9 +13,8 @@ import pytest
 import recordings
 from classic import Remote, button, rotation
 from dsu import ANALOGUE, DATA, INFO, VERSION, Emulator, Pad, request, start_serving, subscription
-from frames import attitude
-from phones import Party
-from programs import ROOT, host_arguments
+from frames import BATTERY, TOUCHES, attitude, touches
+from programs import PATIENCE, host_arguments, wait_for
 
 # The controls of the profile `gamepad`.
 BUTTONS = {
@@ -187,26 +186,40 @@ def test_bad_requests_get_nothing_and_change_nothing(host, party):
     assert Pad(emulator.ask(good + b"more")[0][1]).pressed == {"Cross"}
 
 
-def test_dolphins_profile_matches_the_labels_of_the_wii_profile(user):
-    parser = configparser.ConfigParser()
-    parser.optionxform = str
-    parser.read(ROOT / "Packaging/Dolphin/Tiltwire.ini")
-    bound = {value.strip("`"): key for key, value in parser["Profile"].items()}
-    special = {
-        "←": "D-Pad/Left",
-        "→": "D-Pad/Right",
-        "↑": "D-Pad/Up",
-        "↓": "D-Pad/Down",
-        "Centre": "IMUIR/Recenter",
-    }
+def test_two_touches_the_click_and_the_battery(host, party):
+    phone, emulator = party.join().choose("dualsense"), Emulator(host.dsu_port).subscribe()
+    phone.attach({TOUCHES: touches((5, 0.25, 1), (6, 1, 0)), BATTERY: bytes([40, 0])})
+    phone.press("touchpad")
+    pad = emulator.pad(lambda pad: pad.pressed)
+    assert (pad.touches, pad.pressed, pad.battery) == ([(5, 480, 941), (6, 1919, 0)], {"Touch Button"}, 3)
+    phone.attach({TOUCHES: touches(None, (6, 0.5, 0.5))})
+    assert emulator.pad(lambda pad: not pad.touches[0]).touches[1] == (6, 960, 471)
+    phone.leave()
+    emulator.pad(lambda pad: pad.is_neutral)
 
-    host = start_serving(user, "--profile", "wii")
-    with Party(user, host) as party:
-        phone, emulator = party.join(), Emulator(host.dsu_port).subscribe()
-        controls = phone.browser.call("profile.get").json["controls"]
-        assert len(controls) == 12
-        for control in controls:
-            phone.send((control["id"], True), (control["id"], False))
-            (name,) = emulator.pad(lambda pad: pad.pressed).pressed
-            assert bound[name] == special.get(control["label"], f"Buttons/{control['label']}")
-            emulator.pad(lambda pad: pad.is_neutral)
+
+@pytest.mark.parametrize("outage", ["no player", "pause", "restart"])
+def test_packets_flow_again_to_a_client_that_renews_only_when_it_gets_one(user, host, outage):
+    emulator = Emulator(host.dsu_port).subscribe(slot=0)
+    remote = Remote(host.port)
+    if outage != "no player":
+        remote.sync()
+        emulator.pad()
+    if outage == "restart":
+        wait_for(
+            lambda: (kept := user.data / "emulators").exists() and kept.read_text(), "its socket to be saved"
+        )
+        host.stop(signal.SIGKILL)
+    elif outage == "pause":
+        host.process.send_signal(signal.SIGSTOP)
+    # It answers what is still on its way, and then hears nothing for longer than a subscription lasts.
+    emulator.socket.settimeout(0.1 if outage == "restart" else 6)
+    with pytest.raises((TimeoutError, ConnectionRefusedError)):
+        emulator.pad(lambda pad: False)
+    emulator.socket.settimeout(PATIENCE)
+    if outage == "restart":
+        host = user.start_host("--dsu-port", host.dsu_port, "--allow", "127.0.0.1", "--profile", "gamepad")
+        remote = Remote(host.port)
+    host.process.send_signal(signal.SIGCONT)
+    remote.sync().sync(button("A", 1))
+    assert emulator.pad(lambda pad: pad.pressed).pressed == {"Cross"}

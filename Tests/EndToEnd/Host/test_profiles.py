@@ -11,7 +11,19 @@ from rig import Rig
 from web import Browser, Player
 
 CTRL, C, X = 29, 46, 45
-BUILT_IN = ["classic", "shooter", "pointer", "garage", "gamepad", "wheel", "wii", "desktop", "slides"]
+BUILT_IN = [
+    "classic",
+    "shooter",
+    "pointer",
+    "garage",
+    "gamepad",
+    "wheel",
+    "wii",
+    "desktop",
+    "slides",
+    "dualsense",
+    "nunchuk",
+]
 
 
 def document(name="mine", action="KEY_X", **fields):

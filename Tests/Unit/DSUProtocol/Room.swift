@@ -30,7 +30,7 @@ struct Room {
     private var server = DSUServer(id: 1)
     private var seat = Seat(number: 1)
 
-    init() { play { _ in } }
+    init(withPlayer: Bool = true) { if withPlayer { play { _ in } } }
 
     var deadline: Seconds { server.deadline(at: now) }
 
@@ -82,6 +82,9 @@ struct Room {
         }
         now = end
     }
+
+    /// Lets time pass for a host that is stopped.
+    mutating func pause(_ time: Seconds) { now += time }
 
     /// How many presses an emulator sees that looks at the newest packet at this interval.
     func presses(pollingEvery interval: Seconds, from start: Seconds) -> Int {

@@ -68,7 +68,7 @@ import Testing
 }
 
 @Suite struct SubscriptionTests {
-    @Test func thereIsADeadlineOnlyForFiveSecondsAfterARequest() throws {
+    @Test func thereIsADeadlineOnlyForFiveSecondsWithoutAnAnswer() throws {
         var room = Room()
         room.press([true, false])
         #expect(room.deadline == .infinity)
@@ -76,8 +76,25 @@ import Testing
         room.wait(3)
         room.subscribe()
         room.wait(60)
-        #expect(abs(try #require(room.packets.last).time - 108) < 0.11)
+        #expect(abs(try #require(room.packets.last).time - 108.05) < 0.11)
         #expect(room.deadline == .infinity)
+    }
+
+    @Test(arguments: [false, true]) func silenceOnTheHostsSideEndsNoSubscription(withPlayer: Bool) {
+        var room = Room(withPlayer: withPlayer)
+        for _ in 0..<2 { room.subscribe() }
+        room.pause(600)
+        room.press([true])
+        #expect(room.packets.last?.cross == 255)
+    }
+
+    @Test func thoseWhoWaitForAnEmptySlotGiveWayToNewcomers() {
+        var room = Room(withPlayer: false)
+        for port: UInt16 in 1...32 { room.subscribe(port: port) }
+        room.wait(5.1)
+        room.subscribe(port: 40)
+        room.press([true])
+        #expect(room.packets.count == 32 && room.packets.last?.port == 40)
     }
 
     @Test func aRenewalIsNotAnswered() {
@@ -168,6 +185,15 @@ import Testing
         }
         expect(room, toTurnAt: .zero)
         #expect(room.packets.last!.timestamp > 1_020_000)
+    }
+
+    @Test func aPhoneThatReturnsAfterAMinuteMakesNoLongStep() {
+        var room = Room()
+        room.subscribe()
+        room.turn(time: 50)
+        room.play { $0.reading = nil }
+        for time in [110, 110.02] { room.turn(time: time) }
+        #expect(room.packets.suffix(4).map(\.timestamp) == [50_000_000, 50_000_001, 50_120_001, 50_140_001])
     }
 
     @Test func timeKeepsItsPaceWhenASensorsClockStartsOver() {

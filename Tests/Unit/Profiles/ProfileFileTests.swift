@@ -165,3 +165,16 @@ private func control(_ id: String = "A", _ action: String = "KEY_A", _ extra: St
         #expect(failure?.message.contains(message) == true, "\(failure?.message ?? "")")
     }
 }
+
+@Test func onlyADualSenseIsWrittenAndNeedsVersion2() throws {
+    let (xbox, dualSense) = (
+        try read(file("", #""gamepad": "xbox","#)), try read(file("", #""gamepad": "DualSense","#))
+    )
+    #expect(xbox.exported == (try read(file(""))).exported)
+    #expect(
+        dualSense.exported.contains(#""version": 2"#)
+            && dualSense.exported.contains(#""gamepad": "dualsense""#))
+    #expect(throws: Failure(.badArguments, #"gamepad: expected one of xbox, dualsense, not "ps5"."#)) {
+        try read(file("", #""gamepad": "ps5","#))
+    }
+}

@@ -109,7 +109,7 @@ import Wire
         for number in [1, 3] { table.sessions.keep(seat: number, for: number, until: table.now + 60) }
         #expect(table.sessions.gamepads(at: table.now).isEmpty)
         join(2)
-        #expect(table.sessions.gamepads(at: table.now) == [1, 2])
+        #expect(table.sessions.gamepads(at: table.now) == [1: .xbox, 2: .xbox])
     }
 }
 

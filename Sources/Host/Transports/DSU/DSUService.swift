@@ -1,6 +1,7 @@
 import Basics
 import DSUProtocol
 import EventLoop
+import Events
 import Input
 import Posix
 import Sessions
@@ -11,11 +12,15 @@ package final class DSUService: OutputTarget {
 
     private let socket: DatagramSocket
     private var server = DSUServer(id: .random(in: 1...(.max)))
+    private let file: SubscriptionFile
     private var timer: Watcher!
     private var wakeTime = Seconds.infinity
 
     /// The protocol has no authentication, so it stays on loopback whatever address the host has.
-    package init(port: UInt16, loop: Loop) throws {
+    /// The file at `path` tells the next host who has subscribed.
+    package init(port: UInt16, path: String, host: HostContext) throws {
+        let loop = host.loop
+        file = SubscriptionFile(path: path, host: host)
         socket = try DatagramSocket(
             binding: Endpoint(IPAddress("127.0.0.1")!, port: port), option: "--dsu-port")
         timer = Watcher(on: loop) { [unowned self] in wake() }
@@ -24,9 +29,12 @@ package final class DSUService: OutputTarget {
             Unmanaged<DSUService>.fromOpaque(context!).takeUnretainedValue().receive(
                 UnsafeRawBufferPointer(start: bytes, count: length), from: Endpoint(peer!.pointee), at: now)
         }
+        for earlier in file.read() {
+            server.describe(slots: earlier.slots, to: earlier.endpoint) { socket.send($0, to: $1) }
+        }
     }
 
-    package var summary: String { "Listening on DSU \(socket.local), for emulators on this machine." }
+    package var summary: String? { "Listening on DSU \(socket.local), for emulators on this machine." }
 
     package func deliver(_ state: inout OutputState, at now: Seconds) {
         guard state.changedSeats != 0 else { return }
@@ -37,7 +45,9 @@ package final class DSUService: OutputTarget {
     }
 
     private func receive(_ message: UnsafeRawBufferPointer, from peer: Endpoint, at now: Seconds) {
+        let begun = server.subscriptionsBegun
         server.receive(message, from: peer, at: now) { socket.send($0, to: $1) }
+        if server.subscriptionsBegun != begun { file.save(server.subscriptions(at: now)) }
         schedule(at: now)
     }
 
