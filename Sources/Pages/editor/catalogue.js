@@ -93,6 +93,9 @@ const LISTED = {
     BTN_DPAD_DOWN: "",
     BTN_DPAD_LEFT: "",
     BTN_DPAD_RIGHT: "",
+    "touchpad:gamepad": "DualSense touchpad, playstation touchpad, ps5 touchpad",
+    BTN_TOUCHPAD: "DualSense touchpad click",
+    BTN_MUTE: "DualSense mute",
   },
   Motion: {
     gyro: "Motion only while held, gyro, gyro on, enable gyro, gyro aim",

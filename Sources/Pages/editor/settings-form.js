@@ -43,6 +43,7 @@ export function fillSettings(form, { motion, limits }, layout) {
   name.addEventListener("input", () => (advice.hidden = false));
   /** @type {Draft} */
   const values = { ...profile.motion };
+  const top = { gamepad: profile.gamepad };
   const fieldsOf = (/** @type {MotionField[]} */ some) => some.map((field) => setting(field, values));
   const rest = motion.filter(({ key }) => !FIRST.includes(key));
   const groups = [...new Set(rest.map(({ group }) => group))].map((group) => {
@@ -55,10 +56,11 @@ export function fillSettings(form, { motion, limits }, layout) {
     labelled("Name", name),
     advice,
     ...fieldsOf(motion.filter(({ key }) => FIRST.includes(key))),
+    choiceField("Gamepad that games see", top, "gamepad", { dualsense: "DualSense" }, "Xbox"),
     element("div", {}, ...groups, grid.root)
   );
 
-  const readTop = () => ({ name: name.value.trim() });
+  const readTop = () => ({ name: name.value.trim(), ...top });
   const before = readTop();
   form.offerSave(
     (latest) => ({

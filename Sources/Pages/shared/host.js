@@ -30,6 +30,7 @@
  * @property {number} columns
  * @property {number} rows
  * @property {GridSize} [sideways] A second grid, for a phone held sideways. The first is then the upright one.
+ * @property {"dualsense"} [gamepad] Absent for an Xbox pad.
  * @property {Record<string, Setting>} motion Only the settings that differ from their defaults.
  * @property {Control[]} controls
  *

@@ -77,7 +77,7 @@ def test_search_finds_what_people_type_and_the_host_takes_all_that_it_offers(des
 
 
 def test_every_kind_of_binding_arrives_in_the_file(desk):
-    use(desk, [plain(name, "none") for name in "ABCDEFGH"])
+    use(desk, [plain(name, "none") for name in "ABCDEFGHI"])
     phone = edit(desk.player("control,admin"))
 
     def change(name, query):
@@ -127,8 +127,12 @@ def test_every_kind_of_binding_arrives_in_the_file(desk):
     phone.tap("H")
     choose(phone, "Action", "keyboard")
     save(phone)
+    phone.tap("I")
+    choose(phone, "Action", "ps5 touchpad")
+    save(phone)
 
     phone.button("Settings").tap()
+    phone.field("Gamepad that games see").select_option("DualSense")
     labels = {each["key"]: each["label"] for each in call(desk, "profile.options")["motion"]}
     unfold(phone, "More about motion", "Gyro as a stick", "Shake")
     for key in ("invertX", "invertY"):
@@ -140,7 +144,7 @@ def test_every_kind_of_binding_arrives_in_the_file(desk):
     save(phone)
 
     file = json.loads(export(phone)[1])
-    assert file["version"] == 2
+    assert (file["version"], file["gamepad"]) == (2, "dualsense")
     assert file["motion"] == {"invertX": True, "invertY": True, "gyroStick": "right"} | numbers
     look = {"colour": "#b79cff", "shape": "pill", "icon": "keyboard"}
     undo = {"action": "KEY_LEFTCTRL+char:z", "label": "Undo"}
@@ -155,6 +159,7 @@ def test_every_kind_of_binding_arrives_in_the_file(desk):
         plain("F", "stick:flick", pad="rightstick"),
         plain("G", "stick:KEY_Z,KEY_A,KEY_S,KEY_D"),
         plain("H", "keyboard"),
+        plain("I", "touchpad:gamepad"),
     ]
     assert settings_of(file) == settings_of({"controls": wanted})
 
