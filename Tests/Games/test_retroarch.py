@@ -20,6 +20,7 @@ XDG_DATA_HOME=/run/data "$0" host --output uinput --bind 10.0.2.15 --web-port "$
 until grep -qs "Tiltwire Gamepad 1" /proc/bus/input/devices; do kill -0 $! || exit 1; sleep 0.2; done
 sleep 1
 udevadm settle
+cat /proc/bus/input/devices >devices
 HOME=/run retroarch --verbose --config settings --libretro "$3" buttons.gb >game.log 2>&1 &
 until [ -e finished ]; do sleep 0.5; done
 """
@@ -62,10 +63,8 @@ def cartridge():
     return image
 
 
-@pytest.mark.parametrize(
-    ("profile", "seen_as"), [("dualsense", "PS5 Controller"), ("gamepad", "360 Controller")]
-)
-def test_a_cartridge_gets_the_phones_presses_in_order(tmp_path, profile, seen_as):
+@pytest.mark.parametrize(("profile", "product"), [("dualsense", "0ce6"), ("gamepad", "028e")])
+def test_a_cartridge_gets_the_phones_presses_in_order(tmp_path, profile, product):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     (tmp_path / "buttons.gb").write_bytes(cartridge())
@@ -103,4 +102,4 @@ def test_a_cartridge_gets_the_phones_presses_in_order(tmp_path, profile, seen_as
     finally:
         (tmp_path / "finished").touch()
         guest.wait()
-    assert seen_as in read("game.log").decode()
+    assert f"Product={product}" in read("devices").decode()
