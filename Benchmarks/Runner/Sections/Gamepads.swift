@@ -15,6 +15,7 @@ extension Section {
             let pads = try [false, true].map { try TimedGamepad(isDualSense: $0, on: bench) }
             // A new gamepad takes a second to settle.
             sleep(for: 1.5)
+            for pad in pads { try pad.rehearse() }
             for pad in pads { try pad.join() }
             var samples: [[Double]] = [[], []]
             let warmUp = min(bench.plan.samples / 5, 200)
@@ -73,6 +74,13 @@ private final class TimedGamepad {
     }
 
     func join() throws { player = try opener() as? FramePlayer }
+
+    /// A host's first frame can take so long in a guest that the other's session would lapse.
+    func rehearse() throws {
+        try join()
+        _ = try time()
+        try player?.leave()
+    }
 
     /// In microseconds.
     func time() throws -> Double {

@@ -34,8 +34,6 @@ export class PadLights {
 
 /** @param {number} obstacle */
 function explain(obstacle) {
-  return (
-    `Games see an Xbox pad, without motion, because the computer ${OBSTACLES[obstacle] || "cannot make a DualSense"}. ` +
-    "Run 'tiltwire doctor' there for the fix."
-  );
+  const cause = OBSTACLES[obstacle] || "cannot make a DualSense";
+  return `Games see an Xbox pad, without motion, because the computer ${cause}. Run 'tiltwire doctor' there.`;
 }

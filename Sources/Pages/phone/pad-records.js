@@ -14,7 +14,7 @@ const LIFTED = [128, 0, 0, 0, 0];
 
 export class PadRecords {
   constructor() {
-    /** @type {(Finger | null)[]} One that has lifted stays until the host has seen it, or a lost frame would lose it. */
+    /** @type {(Finger | null)[]} One that has lifted stays until the host has seen it. */
     this.fingers = [null, null];
     this.landings = 0;
     /** @type {{level: number, charging: boolean} | null} The browser keeps it up to date. */
@@ -58,7 +58,8 @@ export class PadRecords {
     }
     for (const finger of fingers) if (finger) finger.since = Math.min(finger.since, sequence);
     if (fingers.some(Boolean)) {
-      records.push({ type: RecordType.touches, bytes: fingers.flatMap((finger) => (finger ? bytesOf(finger) : LIFTED)) });
+      const bytes = fingers.flatMap((finger) => (finger ? bytesOf(finger) : LIFTED));
+      records.push({ type: RecordType.touches, bytes });
     }
     return records;
   }

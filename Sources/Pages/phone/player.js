@@ -246,7 +246,8 @@ export class Player {
     this.rumble.set(strongRumble, weakRumble);
     const title = gamepad ? `Gamepad ${gamepad}` : player ? `Player ${player}` : "";
     const known = revision === this.session.revision ? switches : [];
-    if (JSON.stringify([title, known, dualSense]) === JSON.stringify([this.title, this.switches, this.dualSense])) return;
+    const shown = JSON.stringify([this.title, this.switches, this.dualSense]);
+    if (JSON.stringify([title, known, dualSense]) === shown) return;
     this.dualSense = dualSense;
     this.title = title;
     this.switches = known;
