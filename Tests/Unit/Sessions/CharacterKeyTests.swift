@@ -13,7 +13,9 @@ private func table(_ actions: String...) throws -> Table {
     let controls = try zip("ABCD", actions).map { id, action in
         Profile.Control(String(id), "", try Action.read(action), Profile.Area(0, 0, 1, 1))
     }
-    return Table(profile: Profile("test", controls: controls))
+    var table = Table(profile: Profile("test", controls: controls))
+    table.send(.ping)
+    return table
 }
 
 @Suite struct CharacterKeyTests {

@@ -45,14 +45,16 @@ private func steering(_ change: (inout Tuning) -> Void = { _ in }) -> Profile {
         }
     }
 
-    @Test(arguments: [12.0, 16, 20]) func betweenTheTwoItRisesSmoothlyToFullLock(lean: Double) {
+    /// At 12° it is 2/15 of a wheel, so 170° steer by 24.4°.
+    @Test(arguments: [(12.0, 0.59), (16, 1), (20, 1)])
+    func betweenTheTwoItRisesSmoothly(lean: Double, end: Double) {
         var hand = Hand(steering(), mode: .off, at: wheel(lean: lean, turned: 0))
         for angle in 1...170 {
             let before = hand.sticks.x
             hand.sample(wheel(lean: lean, turned: Double(angle)))
             #expect((-0.001...0.03).contains(hand.sticks.x - before) || angle > 90)
         }
-        #expect(hand.sticks.x > 0.6)
+        #expect(abs(hand.sticks.x - end) < 0.01)
     }
 
     @Test(arguments: [5.0, 45, 90], Hand.Sensors.allCases.filter { $0 != .gyroscope })
