@@ -203,6 +203,8 @@ function arrive() {
 }
 
 connection.on("device", showDevice);
+// The start screen need not wait for the socket.
+connection.on("probed", (found) => screen === "loading" && showDevice(found));
 connection.on("state", (state) => {
   if (state !== "not-paired") return showConnection();
   const news = device ? farewell(device) : "";

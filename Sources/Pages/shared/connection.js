@@ -13,8 +13,8 @@ const RETRY = { first: 100, longest: 2000 };
 const HANG = { key: "socket-hung-at", remembered: 24 * 3600 * 1000 };
 
 /**
- * Its listeners get the host's events by name, and also `state`, `ack`, and `leaving` before it hangs up. That one is
- * told whether the page means to stay away.
+ * Its listeners get the host's events by name, and also `state`, `ack`, `probed` with an answer that came before
+ * any event, and `leaving` before it hangs up. That one is told whether the page means to stay away.
  */
 export class Connection {
   /**
@@ -79,7 +79,10 @@ export class Connection {
     const ways = socketHungLately() ? [openStream, openSocket] : [openSocket, openStream];
     if (isFirst) this.connect(ways);
     const error = await this.host.call(this.probe, {}, { patience: SILENCE }).then(
-      () => null,
+      (answer) => {
+        if (attempt === this.attempt && this.state !== "connected") this.emit("probed", answer);
+        return null;
+      },
       (/** @type {import("./host.js").HostError} */ failure) => failure
     );
     if (attempt !== this.attempt) return;

@@ -14,12 +14,23 @@ struct JoinedModules {
 
     private static func instance(of path: String) -> String { #"$modules["\#(path)"]"# }
 
+    /// Whole lines of them, which are a third of what a phone would fetch.
+    private static func withoutComments(_ lines: [String]) -> [String] {
+        var isInComment = false
+        return lines.filter { line in
+            let text = line.drop { $0 == " " }
+            if text == "/**" { isInComment = true }
+            defer { if text == "*/" { isInComment = false } }
+            return !isInComment && !text.hasPrefix("//") && !(text.hasPrefix("/**") && text.hasSuffix("*/"))
+        }
+    }
+
     /// Appends it after what it imports, and returns the names that it exports.
     private mutating func join(_ path: String) -> String {
         guard joined.insert(path).inserted, let file = StaticFile(at: path) else { return "" }
         let folder = path.dropFirst().prefix { $0 != "/" }
         var (body, exports) = ("", [Substring]())
-        for line in file.lines {
+        for line in Self.withoutComments(file.lines) {
             let parts = line.split(separator: "\"", omittingEmptySubsequences: false)
             if line.hasPrefix("import {") || line.hasPrefix("} from ") {
                 var statement = parts[0].hasPrefix("import") ? "const" + parts[0].dropFirst(6) : parts[0]
