@@ -75,7 +75,7 @@ class Doom:
         self.display.sync()
 
     def go_on(self):
-        """Returns once the game has played with what the host has written. Its picture never stands still for long."""
+        """Returns once the game has played with what the host wrote. Its picture is never still for long."""
         self.pass_events()
         for _ in range(3):
             before = self.picture()

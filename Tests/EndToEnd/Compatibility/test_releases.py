@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import shutil
 import sqlite3
 import subprocess
@@ -140,7 +141,13 @@ def test_an_exported_profile_imports_whole(user, release):
 def test_recorded_messages_get_the_recorded_answers(user, release, tmp_path):
     wire, events = json.loads((release / "wire.json").read_text()), Events(tmp_path / "events")
     host = dsu.start_serving(user, "--output", events.path)
-    assert conversations.classic(host, events, wire["classic"]["packets"]) == wire["classic"]["effect"]
+    start, recorded = time.monotonic(), wire["classic"]["effect"]
+    effect = conversations.classic(host, events, wire["classic"]["packets"])
+    # The packets' roll turns the view by 2,500 counts a second, for as long as the host sees between them.
+    rolled = effect["travel"][0] - recorded["travel"][0]
+    assert 0 <= rolled <= math.ceil(2500 * (time.monotonic() - start))
+    effect["travel"][0] -= rolled
+    assert effect == recorded
     assert {request: conversations.emulator(host, request) for request in wire["dsu"]} == wire["dsu"]
     answers = {line: conversations.control(user, line) for line in wire["controlSocket"]}
     assert cut_to(wire["controlSocket"], answers) == wire["controlSocket"]
