@@ -2,8 +2,11 @@ BIN := .build/release
 VENV := .build/venv
 PYTHON := $(VENV)/bin/python
 PYTEST = $(PYTHON) -m pytest -c Tests/pytest.ini
+# Only the gold linker reads this list of the hot path's functions.
+ORDERED := -Xswiftc -Xfrontend -Xswiftc -function-sections -Xcc -ffunction-sections -Xswiftc -use-ld=gold \
+	-Xlinker '--section-ordering-file=$(CURDIR)/Packaging/link-order'
 # With the Swift runtime linked in, the programs need no Swift at run time and start faster.
-RELEASE := swift build -c release --static-swift-stdlib
+RELEASE := swift build -c release --static-swift-stdlib $(if $(shell command -v ld.gold),$(ORDERED))
 
 FILES = $(shell find $(1) -type f -name '$(2)' | sort)
 SWIFT_CODE := Package.swift Sources Tests Benchmarks docs/example
