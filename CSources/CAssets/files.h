@@ -55,8 +55,8 @@ FILE_NAMED("editor/search.js")
 #embed "../../Sources/Pages/editor/search.js"
 FILE_NAMED("editor/settings-form.js")
 #embed "../../Sources/Pages/editor/settings-form.js"
-FILE_NAMED("editor/stage.js")
-#embed "../../Sources/Pages/editor/stage.js"
+FILE_NAMED("editor/edit-screen.js")
+#embed "../../Sources/Pages/editor/edit-screen.js"
 FILE_NAMED("garage/garage.css")
 #embed "../../Sources/Pages/garage/garage.css"
 FILE_NAMED("garage/garage.js")

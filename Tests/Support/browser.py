@@ -5,6 +5,7 @@ import math
 import re
 import subprocess
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 from programs import PATIENCE, wait_for
@@ -150,7 +151,13 @@ class Phone(Window):
     def open_settings(self):
         """The page ignores the button just after a control was touched, so this taps until it opens."""
         sheet = self.page.locator("#settings")
-        wait_for(lambda: sheet.is_visible() or self.page.locator("#open-settings").tap(), "the settings")
+
+        def tap():
+            # An earlier tap's click may yet open the sheet, which then covers the button.
+            with contextlib.suppress(BrowserTimeout):
+                self.page.locator("#open-settings").tap(timeout=3000)
+
+        wait_for(lambda: sheet.is_visible() or tap(), "the settings")
         return self
 
     def close_settings(self):

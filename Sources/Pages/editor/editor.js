@@ -11,7 +11,7 @@ import { Form, button } from "./forms.js";
 import { overlapping, withTwoLayouts } from "./grid.js";
 import { Popover } from "./popover.js";
 import { fillSettings } from "./settings-form.js";
-import { Stage } from "./stage.js";
+import { EditScreen } from "./edit-screen.js";
 
 /**
  * @typedef {import("../shared/host.js").Profile} Profile
@@ -43,7 +43,7 @@ export class Editor {
     /** @type {Layout | null} Null outside Edit, where the page chooses. */
     this.chosen = null;
     this.grid = panel.controller.root;
-    this.stage = panel.page.isDashboard ? null : new Stage(this.grid);
+    this.stage = panel.page.isDashboard ? null : new EditScreen(this.grid);
     this.edits = new Edits(panel.host, profile, (stored) => panel.use(stored));
     this.popover = new Popover(this.grid);
     this.arranger = new Arranger(panel.controller, this);

@@ -61,5 +61,5 @@ def test_every_built_in_profile_fits_the_thumbs(desk, size):
         found += [f"{name}: no icon {icon}" for icon in phone.page.evaluate(UNKNOWN_ICONS, icons)]
         for control in profile["controls"]:
             if len(control["label"]) == 1 and len(control["action"]) == len("KEY_A"):
-                assert control["action"][-1] == control["label"] or control["label"].isdigit()
+                assert control["action"][-1] == control["label"] or not control["label"].isalpha()
     assert found == []

@@ -1,7 +1,7 @@
 // The phone's editing screen. It covers the page, and borrows its grid of controls.
 import { element } from "../shared/dom.js";
 
-export class Stage {
+export class EditScreen {
   /** @param {HTMLElement} grid */
   constructor(grid) {
     this.grid = grid;
