@@ -47,10 +47,11 @@ check:
 	swift test --skip-build --disable-xctest --quiet
 	TILTWIRE_BIN=.build/debug $(PYTEST) --quiet --numprocesses 4 --dist worksteal $(QUICK)
 
-# The parts of each step run side by side, since none keeps two processors busy.
+# The parts of each step run side by side, since none keeps two processors busy. An emulated guest does.
 test: packages-test
 	$(MAKE) --jobs 3 --output-sync programs logic $(VENV)/installed
-	$(MAKE) --jobs 2 --output-sync test-kernel test-programs test-logic
+	$(MAKE) --jobs 2 --output-sync test-programs test-logic
+	$(MAKE) test-kernel
 
 programs: packages-build
 	$(RELEASE)

@@ -86,8 +86,8 @@ def test_a_recording_moves_the_real_mouse(user, tmp_path):
     mouse = grab("Tiltwire Mouse")
     # The kernel queues only a few reports for a reader, so this one must always get the processor first.
     everywhere = os.sched_getaffinity(0)
-    for process in (0, host.pid):
-        os.sched_setaffinity(process, [min(everywhere)])
+    for thread in (0, *map(int, os.listdir(f"/proc/{host.pid}/task"))):
+        os.sched_setaffinity(thread, [min(everywhere)])
     os.sched_setscheduler(0, os.SCHED_FIFO | os.SCHED_RESET_ON_FORK, os.sched_param(1))
     try:
         replay = user.start("replay", path, "--to", f"127.0.0.1:{host.port}", "--speed", "50")
