@@ -3,6 +3,7 @@
 import math
 import os
 import random
+import subprocess
 import time
 from pathlib import Path
 
@@ -168,6 +169,7 @@ def test_every_control_and_sensor_reaches_the_game_and_rumble_and_lights_come_ba
 def test_sixteen_players_each_have_their_own(request, party):
     phones = {number: party.join() for number in range(1, 17)}
     expect(products, {number: [DUALSENSE] for number in phones})
+    subprocess.run(["udevadm", "settle"], check=True)
     game = request.getfixturevalue("game")
     expect(game.numbers, list(phones))
     for (number, phone), control in zip(phones.items(), BUTTONS, strict=False):
