@@ -24,7 +24,8 @@ extension Section {
             try server.play(players, packets: 10)
             try players[0].leave()
         }
-        let (settling, span): (Seconds, Seconds) = bench.plan.isQuick ? (0.5, 0.5) : (3, 10)
+        // The data channel that was left behind takes 6 s to time out.
+        let (settling, span): (Seconds, Seconds) = bench.plan.isQuick ? (0.5, 0.5) : (8, 10)
         sleep(for: settling)
         let before = try server.child.contextSwitches()
         sleep(for: span)

@@ -16,6 +16,7 @@ export class LostHost {
     this.isPlaying = isPlaying;
     this.connection = connection;
     this.timer = 0;
+    this.restTimer = 0;
     /** @type {number | null} */
     this.since = null;
     const reload = element("button", {}, "Reload");
@@ -31,6 +32,9 @@ export class LostHost {
     document.body.append(this.root);
 
     reload.addEventListener("click", () => location.reload());
+    /** @param {Event} event */
+    const isOnButton = ({ target }) => !this.buttons.disabled && this.buttons.contains(/** @type {Node} */ (target));
+    window.addEventListener("pointerdown", (event) => this.root.hidden || isOnButton(event) || this.awaitRest(), true);
     connection.on("state", () => this.follow());
     document.addEventListener("visibilitychange", () => this.follow());
   }
@@ -80,8 +84,13 @@ export class LostHost {
   show() {
     if (!this.root.hidden) return;
     this.root.hidden = false;
-    // It may appear under a thumb that is still playing.
+    this.awaitRest();
+  }
+
+  /** It may appear under thumbs that go on playing, so its buttons work only after a second without a touch. */
+  awaitRest() {
     this.buttons.disabled = true;
-    setTimeout(() => (this.buttons.disabled = false), 1000);
+    clearTimeout(this.restTimer);
+    this.restTimer = setTimeout(() => (this.buttons.disabled = false), 1000);
   }
 }

@@ -48,7 +48,12 @@ def test_a_page_says_what_to_do_within_five_seconds_of_its_own_clock(desk, how):
         phone.expect_state("Disconnected", "Timed out")
     phone.page.clock.run_for(5000)
     expect(advice).to_be_visible()
-    expect(phone.button("Reload")).to_be_visible()
+    phone.page.clock.run_for(1100)
+    expect(phone.button("Reload")).to_be_enabled()
+    advice.tap(position={"x": 20, "y": 20})
+    expect(phone.button("Reload")).to_be_disabled()
+    phone.page.clock.run_for(1100)
+    expect(phone.button("Reload")).to_be_enabled()
 
     phone.page.clock.resume()
     desk.host.stop(signal.SIGKILL)
