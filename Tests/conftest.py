@@ -5,6 +5,7 @@ import signal
 import pytest
 
 from clock import fake_clock
+from phones import Party
 from programs import User
 
 # This machine's own system service may have a real door behind the name "garage".
@@ -32,3 +33,9 @@ def user(tmp_path):
 def clock(user, tmp_path):
     with fake_clock(user, tmp_path) as made:
         yield made
+
+
+@pytest.fixture
+def party(user, host):
+    with Party(user, host) as players:
+        yield players

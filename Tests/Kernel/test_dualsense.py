@@ -14,9 +14,8 @@ from evdev import ecodes
 from frames import BATTERY, TOUCHES, touches
 from motion_game import MotionGame, library
 from nodes import find_node
-from phones import Party
-from programs import wait_for
-from usage import wakeups
+from programs import expect, wait_for
+from usage import expect_sleep
 
 FULL, HALF = 32767, 16384
 GRAVITY = 9.80665
@@ -46,16 +45,6 @@ def host(user):
     return user.start_host("--output", "uinput", "--profile", "dualsense")
 
 
-@pytest.fixture
-def party(user, host):
-    with Party(user, host) as players:
-        yield players
-
-
-def expect(look, wanted):
-    wait_for(lambda: look() == wanted, lambda: f"{look()} to be {wanted}")
-
-
 def products():
     """By name, the product id of each of the kernel's devices that has that name."""
     found = {}
@@ -63,15 +52,6 @@ def products():
         if '"Tiltwire Gamepad' in block and (name := block.split('"')[1])[-1].isdigit():
             found.setdefault(int(name.split()[-1]), []).append(int(block.split("Product=")[1][:4], 16))
     return found
-
-
-def expect_sleep(host):
-    def sleeps():
-        before = wakeups(host.pid)
-        time.sleep(1)
-        return wakeups(host.pid) == before
-
-    wait_for(sleeps, "a second in which the host does not wake")
 
 
 class Turner:
@@ -212,7 +192,7 @@ def test_a_player_has_one_gamepad_at_a_time_and_an_idle_host_sleeps(user, host, 
     phone.say_goodbye()
     expect(pad.active_keys, [])
     pad.close()
-    expect_sleep(host)
+    expect_sleep(host.pid, 1)
 
     # A game that starts now must still get reports, or it would take the gamepad for one without sensors.
     game = MotionGame(2)
@@ -222,4 +202,4 @@ def test_a_player_has_one_gamepad_at_a_time_and_an_idle_host_sleeps(user, host, 
         expect(game.acceleration, pytest.approx([0, GRAVITY, 0], abs=0.01))
     finally:
         game.kill()
-    expect_sleep(host)
+    expect_sleep(host.pid, 1)

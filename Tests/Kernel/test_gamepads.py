@@ -14,8 +14,7 @@ from events import EV_ABS, EV_REL, Events
 from frames import attitude
 from game import Game
 from nodes import find_node, grab
-from phones import Party
-from programs import wait_for
+from programs import expect, wait_for
 from usage import thread_states
 
 XBOX_360 = 1
@@ -40,16 +39,6 @@ def game():
 @pytest.fixture
 def host(user):
     return user.start_host("--output", "uinput", "--profile", "gamepad", "--allow", "127.0.0.1")
-
-
-@pytest.fixture
-def party(user, host):
-    with Party(user, host) as players:
-        yield players
-
-
-def expect(look, wanted):
-    wait_for(lambda: look() == wanted, lambda: f"{look()} to be {wanted}")
 
 
 def expect_input(game, wanted):

@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import os
 import select
 import subprocess
 
@@ -48,14 +47,6 @@ class NativeRig:
         path = self.recording(*rows or [(0, 0, "A")])
         to = ["--to", via.address] if via else []
         return self.client.start("replay", path, "--link", link, "--speed", speed, *to)
-
-    def wakeups(self):
-        """How often the host's threads have gone to sleep."""
-        total = 0
-        for thread in os.listdir(f"/proc/{self.host.pid}/task"):
-            with open(f"/proc/{self.host.pid}/task/{thread}/status") as status:
-                total += next(int(line.split()[1]) for line in status if line.startswith("voluntary_ctxt"))
-        return total
 
 
 class OpenSSLClient:

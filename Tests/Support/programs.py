@@ -28,6 +28,10 @@ def wait_for(condition, what="the condition", timeout=PATIENCE):
     return value
 
 
+def expect(look, wanted):
+    wait_for(lambda: look() == wanted, lambda: f"{look()} to be {wanted}")
+
+
 def preloadable(source, folder, *flags):
     """Compiles a C file into `folder`, and returns the path for LD_PRELOAD."""
     library = folder / f"{source.stem}.so"

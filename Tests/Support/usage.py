@@ -2,9 +2,10 @@
 
 import contextlib
 import os
+import time
 from pathlib import Path
 
-from programs import wait_for
+from programs import PATIENCE, wait_for
 
 
 def _status(pid):
@@ -33,6 +34,17 @@ def wakeups(pid):
     """How often its threads have gone to sleep."""
     threads = os.listdir(f"/proc/{pid}/task")
     return sum(int(_status(f"{pid}/task/{thread}")["voluntary_ctxt_switches"]) for thread in threads)
+
+
+def expect_sleep(pid, seconds, timeout=PATIENCE):
+    """Waits for that many seconds in a row in which no thread wakes."""
+
+    def sleeps():
+        before = wakeups(pid)
+        time.sleep(seconds)
+        return wakeups(pid) == before
+
+    wait_for(sleeps, f"{seconds} s in which the process does not wake", timeout)
 
 
 def processor_seconds(pid):

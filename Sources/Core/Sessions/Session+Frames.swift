@@ -38,7 +38,7 @@ extension Session {
             acceleration: frame.acceleration, time: Double(frame.sensorTime) / 1e6, turned: frame.gyro?.sum,
             session: id)
         // A frame that asks for a session moves nothing.
-        follow(reading, turned: frame.gyro?.sum, rates: frame.session == 0 ? nil : reading.rates, &output)
+        follow(reading, rates: frame.session == 0 ? nil : reading.rates, &output)
     }
 
     @inline(never)

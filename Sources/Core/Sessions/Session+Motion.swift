@@ -17,12 +17,9 @@ struct MotionState: Sendable {
 
 extension Session {
     /// With `rates`, the motion goes on until the next reading.
-    mutating func follow(
-        _ reading: Seat.Reading, turned sum: SIMD3<Double>? = nil, rates: SIMD3<Float>? = nil,
-        _ output: inout OutputState
-    ) {
+    mutating func follow(_ reading: Seat.Reading, rates: SIMD3<Float>? = nil, _ output: inout OutputState) {
         var (held, pointing) = (reading.attitude, reading.attitude)
-        if held == nil || motion.estimate != nil { (held, pointing) = estimate(from: reading, sum) }
+        if held == nil || motion.estimate != nil { (held, pointing) = estimate(from: reading) }
         attitude = held ?? attitude
         if reading.rates != nil || hasGamepad {
             motion.rest.follow(held, rates: reading.rates.map { SIMD3($0) }, at: reading.time)
@@ -32,7 +29,8 @@ extension Session {
         if clutches > 0 || (reading.rates != nil && motion.rest.duration > 0) { injector.reanchor() }
         if injector.steadiesClicks { motion.hold.tick(at: reading.time, arrivedAt: lastHeard) }
         let movement = injector.inject(
-            pointing, turned: sum, rates: rates.map { SIMD3($0) }, at: reading.time, arrivedAt: lastHeard)
+            pointing, turned: reading.turned, rates: rates.map { SIMD3($0) }, at: reading.time,
+            arrivedAt: lastHeard)
         output.deadline = min(output.deadline, injector.deadline)
         report(unlessHeld(movement), &output)
     }
@@ -116,9 +114,8 @@ extension Session {
 
     /// How the phone is held, and the same if that is good enough to move the cursor by.
     @inline(never)
-    private mutating func estimate(from reading: Seat.Reading, _ sum: SIMD3<Double>?) -> (
-        Attitude?, Attitude?
-    ) {
+    private mutating func estimate(from reading: Seat.Reading) -> (Attitude?, Attitude?) {
+        let sum = reading.turned
         guard reading.attitude != nil || sum != nil || reading.acceleration != nil else { return (nil, nil) }
         let before = motion.estimate?.knowsGravity
         motion.estimate = reading.attitude == nil ? motion.estimate ?? AttitudeEstimate() : nil
@@ -149,7 +146,7 @@ extension Session {
         guard settings.tuning.drivesStick else { return }
         motion.tiltPosition = .zero
         if settings.tuning.tiltStick != nil, let attitude, clutches == 0 {
-            let isUntouched = held == ControlSet() && output.seats[seat].gamepad.touch == .zero
+            let isUntouched = held.isEmpty && output.seats[seat].gamepad.touch == .zero
             motion.tiltPosition = motion.tilt.position(
                 for: attitude, restingFor: isUntouched ? motion.rest.duration : 0, settings)
         }

@@ -107,8 +107,10 @@ package struct Session: Sendable {
         releaseAnalogues(&output)
         endGestures(&output)
         output.reportWaitingEdges(seat: seat, at: now, atOnce: true)
-        output.changeGamepad(atSeat: seat) { ($0.touch, $0.tilt) = (.zero, .zero) }
-        output.changeGamepad(atSeat: seat) { $0.place(fingers: nil, nil) }
+        output.changeGamepad(atSeat: seat) {
+            ($0.touch, $0.tilt) = (.zero, .zero)
+            $0.place(fingers: nil, nil)
+        }
     }
 
     mutating func adopt(_ new: Layout, _ output: inout OutputState) {

@@ -37,6 +37,7 @@ package final class HostEvents: @unchecked Sendable {
     /// From any thread. It returns once all have heard, so a revoked device's keys are up by then.
     package func publish(_ event: HostEvent) {
         guard loop.isOwnThread else { return (try? loop.call { self.publish(event) }) ?? () }
+        // It also tells a borrowed loop that listeners may change its watchers.
         loop.requireOwnThread()
         for listener in listeners { listener(event) }
     }

@@ -7,7 +7,7 @@ extension Profile {
             "dualsense", mode: .off,
             [
                 control(
-                    "A", "✕", "BTN_A", (16, 19, 4, 4), (50, 15, 5, 5), .round, "close", colour: "#7cb8ff"),
+                    "A", "✕", "BTN_A", (16, 19, 4, 4), (50, 15, 5, 5), .round, "close", colour: blue),
                 control(
                     "B", "○", "BTN_B", (20, 15, 4, 4), (55, 10, 5, 5), .round, "circle", colour: red),
                 control(
@@ -41,7 +41,7 @@ extension Profile {
         "nunchuk", mode: .off,
         [
             control("A", "A", "BTN_A", (15, 18, 9, 9), (50, 13, 10, 10), .round, colour: white),
-            control("B", "B", "BTN_B", (15, 28, 8, 8), (41, 19, 9, 9), .round, colour: "#7cb8ff"),
+            control("B", "B", "BTN_B", (15, 28, 8, 8), (41, 19, 9, 9), .round, colour: blue),
             control("C", "←", "BTN_DPAD_LEFT", (12, 8, 4, 4), (46, 4, 4, 4), nil, "left"),
             control("D", "→", "BTN_DPAD_RIGHT", (20, 8, 4, 4), (54, 4, 4, 4), nil, "right"),
             control("E", "↓", "BTN_DPAD_DOWN", (16, 12, 4, 4), (50, 8, 4, 4), nil, "down"),

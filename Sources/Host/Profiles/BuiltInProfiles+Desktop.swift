@@ -46,9 +46,9 @@ extension Profile {
         [
             control(
                 "A", "Next", "KEY_PAGEDOWN", (0, 21, 24, 15), (40, 5, 20, 23), .square, "right",
-                colour: "#5cf2b0"),
+                colour: green),
             control(
-                "B", "Back", "KEY_PAGEUP", (0, 14, 24, 7), (0, 5, 18, 23), .square, "left", colour: "#46557c"),
+                "B", "Back", "KEY_PAGEUP", (0, 14, 24, 7), (0, 5, 18, 23), .square, "left", colour: slate),
             control("G", "Show", "KEY_F5", (0, 0, 8, 5), (0, 0, 9, 5), .square, "show"),
             control("H", "End", "KEY_ESC", (16, 0, 8, 5), (51, 0, 9, 5), .square, "close"),
             control("I", "Blank", "char:b", (8, 0, 8, 5), (9, 0, 9, 5), .square, "blank"),

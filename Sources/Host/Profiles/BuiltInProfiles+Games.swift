@@ -3,6 +3,7 @@ import Sessions
 
 extension Profile {
     static let (green, red, white, slate) = ("#5cf2b0", "#ff7a6b", "#edf1fa", "#46557c")
+    static let blue = "#7cb8ff"
 
     static let shooter = made(
         "shooter", mode: nil,
@@ -77,7 +78,7 @@ extension Profile {
         "wii", mode: .off,
         [
             control("A", "A", "BTN_A", (2, 13, 11, 11), (50, 5, 9, 9), .round, colour: white),
-            control("B", "B", "BTN_B", (14, 14, 9, 9), (42, 8, 7, 7), .round, colour: "#7cb8ff"),
+            control("B", "B", "BTN_B", (14, 14, 9, 9), (42, 8, 7, 7), .round, colour: blue),
             control("C", "←", "BTN_DPAD_LEFT", (6, 4, 4, 4), (1, 13, 5, 6), nil, "left"),
             control("D", "→", "BTN_DPAD_RIGHT", (14, 4, 4, 4), (11, 13, 5, 6), nil, "right"),
             control("E", "↓", "BTN_DPAD_DOWN", (10, 8, 4, 4), (6, 19, 5, 6), nil, "down"),

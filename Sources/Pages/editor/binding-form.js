@@ -1,8 +1,9 @@
 // The fields of an action and its settings, and of the second actions and layers within it. They change a draft.
 import { describeAction } from "../shared/actions.js";
+import { isCommand } from "../shared/bindings.js";
 import { element, setChildren } from "../shared/dom.js";
 import { actionField } from "./action-field.js";
-import { canBePart, isCommand, kindOf, padInputsFor, setAction, settingsFor } from "./binding-rules.js";
+import { canBePart, kindOf, padInputsFor, setAction, settingsFor } from "./binding-rules.js";
 import { choiceField, flagField, jsonField, numberField, textField } from "./fields.js";
 
 /**

@@ -1,4 +1,5 @@
 // Which settings go with which action. The host has the last word; this only decides what a form shows.
+import { isCommand } from "../shared/bindings.js";
 
 /**
  * @typedef {Record<string, any>} Binding An action with its settings, as in a file. A control is one too.
@@ -12,11 +13,6 @@
 export function kindOf(action) {
   const [prefix] = action.split(":");
   return prefix === "stick" || prefix === "dpad" || prefix === "trigger" || prefix === "touchpad" ? prefix : "button";
-}
-
-/** @param {string} action */
-export function isCommand(action) {
-  return /(^|\+)command:/.test(action);
 }
 
 /**

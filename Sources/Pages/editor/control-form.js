@@ -1,9 +1,9 @@
 // The form for one control: to change it, to add it, or only to read it.
-import { runsCommand } from "../shared/bindings.js";
+import { isCommand, runsCommand } from "../shared/bindings.js";
 import { element, setChildren } from "../shared/dom.js";
 import { actionField } from "./action-field.js";
 import { argumentFields, innerBinding, relabel, settingFields } from "./binding-form.js";
-import { isCommand, kindOf, layersOf, setAction, settingsFor } from "./binding-rules.js";
+import { kindOf, layersOf, setAction, settingsFor } from "./binding-rules.js";
 import { catalogue } from "./catalogue.js";
 import { Stepper, button, changedFields, copyOf, labelled, section, textInput } from "./forms.js";
 import { add, areaOf, change, place, remove, sizeOf } from "./grid.js";

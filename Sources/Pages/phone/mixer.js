@@ -1,4 +1,5 @@
 // Joins what fingers and a clip-on pad do. A control is down while either holds it, and their deflections add up.
+import { clamp } from "../shared/analogue.js";
 import { assignmentsOf, touchNumber } from "../shared/bindings.js";
 
 /**
@@ -72,7 +73,6 @@ export class Mixer {
   /** @param {number} control */
   sum(control) {
     const points = Object.values(this.sources).map((held) => held.get(control) || { x: 0, y: 0 });
-    const clamp = (/** @type {number} */ value) => Math.min(Math.max(value, -1), 1);
-    return { x: clamp(points[0].x + points[1].x), y: clamp(points[0].y + points[1].y) };
+    return { x: clamp(points[0].x + points[1].x, -1, 1), y: clamp(points[0].y + points[1].y, -1, 1) };
   }
 }

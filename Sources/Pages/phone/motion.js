@@ -1,4 +1,5 @@
 // Gathers sensor samples into the motion part of a frame. Times are milliseconds, passed in.
+import { clamp } from "../shared/analogue.js";
 import { DEGREE, attitudeFromAngles, attitudeOfPicture, upward, vectorInPicture } from "../shared/attitude.js";
 
 const GRAVITY = 9.80665;
@@ -77,7 +78,7 @@ export class Motion {
    */
   move(rates, withGravity, withoutGravity, time) {
     const gap = time - this.movedAt;
-    const seconds = this.movedAt === -Infinity ? 0 : Math.min(Math.max(gap, 0), LONGEST_GAP) / 1000;
+    const seconds = this.movedAt === -Infinity ? 0 : clamp(gap, 0, LONGEST_GAP) / 1000;
     this.rates = rates && vectorInPicture(rates, this.quarterTurns).map((rate) => rate * DEGREE);
     if (this.rates) this.sum = this.rates.map((rate, i) => this.sum[i] + rate * seconds);
     if (rates) this.remainders = angleRates(this.angles, rates).map((rate, i) => this.remainders[i] + rate * seconds);
@@ -141,7 +142,7 @@ export class Motion {
     const steps = this.angles.map((angle) => angle / ANGLE_STEP);
     const isRounded = steps.every((step) => Math.abs(step - Math.round(step)) < 1e-3);
     const limit = isRounded ? ANGLE_STEP / 2 : 0;
-    this.remainders = this.remainders.map((remainder) => Math.min(Math.max(remainder, -limit), limit));
+    this.remainders = this.remainders.map((remainder) => clamp(remainder, -limit, limit));
     const [alpha, beta, gamma] = this.angles.map((angle, i) => angle + this.remainders[i]);
     return attitudeFromAngles(alpha, beta, gamma);
   }

@@ -1,4 +1,5 @@
 // What frames tell a gamepad besides its controls: two fingers on its touchpad, and the phone's battery.
+import { clamp } from "../shared/analogue.js";
 import { RecordType } from "../shared/frame.js";
 
 /**
@@ -84,6 +85,6 @@ export class PadRecords {
 
 /** @param {Finger} finger */
 function bytesOf({ id, place }) {
-  const [x, y] = [place.x, place.y].map((part) => Math.round(0xffff * Math.min(Math.max(part, 0), 1)));
+  const [x, y] = [place.x, place.y].map((part) => Math.round(0xffff * clamp(part, 0, 1)));
   return [id, x & 0xff, x >> 8, y & 0xff, y >> 8];
 }

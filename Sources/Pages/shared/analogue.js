@@ -66,6 +66,6 @@ export function pullTrigger(origin, finger) {
  * @param {number} least
  * @param {number} most
  */
-function clamp(value, least, most) {
+export function clamp(value, least, most) {
   return Math.min(Math.max(value, least), most);
 }

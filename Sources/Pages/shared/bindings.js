@@ -10,10 +10,15 @@ export function assignmentsOf(control) {
   return [control, ...Object.values(control.layers || {})];
 }
 
+/** @param {string} action */
+export function isCommand(action) {
+  return /(^|\+)command:/.test(action);
+}
+
 /** @param {Control} control */
 export function runsCommand(control) {
   const bindings = assignmentsOf(control).flatMap((each) => [each, each.longPress, each.doubleTap]);
-  return bindings.some((binding) => binding && /(^|\+)command:/.test(binding.action));
+  return bindings.some((binding) => binding && isCommand(binding.action));
 }
 
 /**

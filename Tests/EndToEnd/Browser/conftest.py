@@ -10,7 +10,7 @@ import time
 import pytest
 
 from browser import Phone, Window, chromium
-from events import Events
+from events import EV_ABS, Events
 from programs import wait_for
 
 
@@ -63,6 +63,12 @@ class Desk:
     @property
     def devices(self):
         return self.user.json("devices", "list")
+
+    @property
+    def axes(self):
+        """By code, the value of each axis that is not at rest."""
+        latest = {code: value for kind, code, value in self.events.all if kind == EV_ABS}
+        return {code: value for code, value in latest.items() if value}
 
     def expect_travel(self, x, y, within=2):
         def arrived():

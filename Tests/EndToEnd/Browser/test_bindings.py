@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from browser import LANDSCAPE
-from events import BTN_LEFT, EV_ABS
+from events import BTN_LEFT
 from profiles import control, profile
 from programs import wait_for
 
@@ -65,11 +65,7 @@ class Pad:
 
 
 def expect_axes(desk, wanted):
-    def pushed():
-        axes = {code: value for kind, code, value in desk.events.all if kind == EV_ABS}
-        return {code: value for code, value in axes.items() if value}
-
-    wait_for(lambda: pushed() == wanted, lambda: f"the axes {pushed()} to be {wanted}")
+    wait_for(lambda: desk.axes == wanted, lambda: f"the axes {desk.axes} to be {wanted}")
 
 
 def test_the_phone_shows_toggles_and_layers_until_they_end(desk):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from browser import LANDSCAPE
 from editing import edit, unfold
-from events import BTN_LEFT, EV_ABS
+from events import BTN_LEFT
 from programs import wait_for
 
 KEY_W, KEY_A, KEY_D, KEY_SPACE, BTN_A = 17, 30, 32, 57, 0x130
@@ -40,8 +40,8 @@ def expect_axes(desk, **wanted):
     """Axes that are not named must be at rest."""
 
     def axes():
-        latest = {code: value for kind, code, value in desk.events.all if kind == EV_ABS}
-        return {name: latest[code] for name, code in AXES.items() if latest.get(code)}
+        pushed = desk.axes
+        return {name: pushed[code] for name, code in AXES.items() if code in pushed}
 
     wait_for(lambda: axes() == pytest.approx(wanted, rel=0.03), lambda: f"{axes()} to be {wanted}")
 

@@ -17,12 +17,7 @@ WATCH_MOTOR = "window.ticks = 0; navigator.vibrate = pattern => Boolean(ticks +=
 
 def expect_axes(desk, wanted):
     """Axes that are not named must be at rest."""
-
-    def axes():
-        latest = {code: value for kind, code, value in desk.events.all if kind == EV_ABS}
-        return {code: value for code, value in latest.items() if value}
-
-    wait_for(lambda: axes() == pytest.approx(wanted, rel=0.03), lambda: f"{axes()} to be {wanted}")
+    wait_for(lambda: desk.axes == pytest.approx(wanted, rel=0.03), lambda: f"{desk.axes} to be {wanted}")
 
 
 def slide_to(phone, finger, *controls):

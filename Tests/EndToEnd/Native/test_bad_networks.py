@@ -2,7 +2,6 @@
 
 import random
 import signal
-import time
 
 import pytest
 
@@ -10,6 +9,7 @@ from events import EV_REL, KEYS, X, tap
 from lossy import UP, LossyProxy
 from native import DATA, GAIN
 from programs import wait_for
+from usage import expect_sleep
 
 # The record around a frame, its fixed part and its date.
 BARE_FRAME = 29 + 102 + 5
@@ -62,13 +62,7 @@ def test_silence_releases_everything_and_then_nothing_wakes_the_host(rig):
     rig.events.expect("held", set())
     rig.host.wait_for_log("timed out")
     wait_for(lambda: not rig.devices()[0]["connected"])
-
-    def sleeps_through():
-        before = rig.wakeups()
-        time.sleep(1.5)
-        return rig.wakeups() == before
-
-    wait_for(sleeps_through, "the host to stay asleep", timeout=10)
+    expect_sleep(rig.host.pid, 1.5, timeout=10)
 
 
 def test_a_client_whose_address_changes_keeps_its_session(rig, proxy):

@@ -10,7 +10,7 @@ import pytest
 from events import KEYS
 from phones import Party, Phone
 from programs import wait_for
-from usage import wakeups
+from usage import expect_sleep
 
 BTN_A = 0x130
 
@@ -151,10 +151,4 @@ def test_an_idle_host_wakes_for_an_expiry_and_for_nothing_else(site):
     if site.browser().redeem(link).status != 200:
         guest(site, "control", "20s")
     site.host.wait_for_log("device 2. has expired")
-
-    def sleeps_through_two_seconds():
-        before = wakeups(site.host.pid)
-        time.sleep(2)
-        return wakeups(site.host.pid) == before
-
-    wait_for(sleeps_through_two_seconds)
+    expect_sleep(site.host.pid, 2)
